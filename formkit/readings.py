@@ -21,6 +21,9 @@ FILL = "fill"
 INK = "ink"
 """An image cell with writing in it."""
 
+ALTERED = "altered"
+"""An image cell whose pre-printed text has been struck out, added to or wiped."""
+
 UNTYPED = "?"
 """The value of a picture with writing in it that nobody has typed yet."""
 
@@ -38,6 +41,10 @@ class Reading(NamedTuple):
 
     def chance(self, *symbols: str) -> float:
         return sum(self.odds.get(symbol, 0) for symbol in symbols)
+
+    def doubted(self, reason: str) -> "Reading":
+        """An earlier reason stands."""
+        return self if self.doubt else self._replace(doubt=reason)
 
 
 class Decoded(NamedTuple):

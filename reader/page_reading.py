@@ -18,6 +18,7 @@ from reader.recognition.cells import Cells
 from reader.recognition.checks import BLURRED, TOO_SMALL, checked
 from reader.recognition.crops import box_sizes
 from reader.recognition.damage import heeding_damage
+from reader.recognition.editions import heeding_labels
 from reader.recognition.hand import thumbnails
 from reader.recognition.lone_specks import without_lone_specks
 from reader.recognition.registry import recogniser_for
@@ -67,6 +68,7 @@ class PageReader:
             if sum(reading.doubt == fault for reading in readings) > 0.9 * len(readings):
                 return Unread("failed", f"{fault}; scan or photograph the page again", blank.template.id)
         readings = without_lone_specks(heeding_damage(found.alignment, readings), blank)
+        readings = heeding_labels(found.alignment, scan, readings)
         hand[[reading.best == BLANK for reading in readings]] = 0
         packed, picture = zlib.compress(hand.tobytes(), 1), _jpeg(found.alignment.picture)
         return Capture(blank.template.fingerprint, blank.number, found.code, readings, packed, picture)

@@ -30,7 +30,7 @@ def heeding_damage(alignment: Alignment, readings: list[Reading]) -> list[Readin
             own or UNVOUCHED * beyond
             for own, beyond in zip(reasons, _beyond_landmarks(alignment), strict=True)
         ]
-    return [r if r.doubt else r._replace(doubt=reason) for r, reason in zip(readings, reasons, strict=True)]
+    return [reading.doubted(reason) for reading, reason in zip(readings, reasons, strict=True)]
 
 
 def _beyond_landmarks(alignment: Alignment) -> list[bool]:

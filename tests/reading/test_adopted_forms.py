@@ -142,3 +142,23 @@ def test_a_box_off_the_page_is_refused_with_its_place(tmp_path):
         "adopt", tmp_path / "survey.png", "--fields", tmp_path / "fields.json", "--out", tmp_path
     )
     assert (done.returncode, "$.fields[0].boxes[1]: lies outside" in done.stderr) == (2, True)
+
+
+def reworded(page, text, x, y, width, scale):
+    page = page.copy()
+    page[y - round(30 * scale) : y + round(12 * scale), x : x + width] = 255
+    return cv2.putText(page, text, (x, y), 0, scale, (0, 0, 0), 2, cv2.LINE_AA)
+
+
+@pytest.mark.parametrize("capture", ["flatbed", "phone"])
+def test_on_another_edition_the_fields_with_other_labels_are_flagged(tmp_path, form, capture):
+    office, page, row = Office(tmp_path, given={}, form=form), filled(form), BUBBLES[4][0][1] + 26
+    office.scan(reworded(page, "goats owned today", 110, row, 420, 0.8), "question", capture)
+    office.scan(reworded(filled(form, seed=1), "Pension list of 2019", 110, 150, 900, 1.6), "title", capture)
+    noted = cv2.putText(filled(form, seed=2), "asked twice", (120, row + 6), 6, 0.9, (140, 50, 25), 1)
+    office.scan(noted, "noted", capture)
+    office.read()
+    assert "q4" in office.misread("question", ANSWERS)[1]
+    office.assert_read("question", ANSWERS)
+    assert office.misread("title", ANSWERS)[1] == ANSWERS.keys()
+    assert "q4" not in office.misread("noted", ANSWERS)[1]
