@@ -20,6 +20,9 @@ class Form:
     pdf: Path
     """Supplies the blank pages."""
 
+    other_runs: tuple[Path, ...] = ()
+    """The PDFs of the same layout's other print runs."""
+
     @property
     def template_path(self) -> Path:
         return self.pdf.with_name(self.pdf.stem + SUFFIX)
@@ -74,7 +77,8 @@ def _with_runs_of(other: Form, form: Form) -> Form:
                 f'{form.pdf} and {other.pdf} both have a print run "{run.id}", with other values. '
                 "Read their sheets separately, each stack with its own PDF."
             )
-    return replace(form, template=replace(form.template, runs=tuple(runs.values())))
+    pdfs = form.other_runs if other.pdf == form.pdf else (*form.other_runs, other.pdf)
+    return Form(replace(form.template, runs=tuple(runs.values())), form.pdf, pdfs)
 
 
 def find_forms(paths: Iterable[Path]) -> list[Form]:

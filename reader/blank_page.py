@@ -67,8 +67,11 @@ class BlankPage:
             yield self.page.code, 2
         for (x, y, side, _), after in pairwise(mark.box for mark in self.page.marks[:3]):
             yield (x + 1.25 * side, y, after[0] - x - 1.5 * side, side), round(side / 8)
-        preprinted = PrintRuns(self.template).preprinted
-        yield from ((cell.box, -3) for cell in self.page.cells if cell.field in preprinted)
+        yield from ((cell.box, -3) for cell in self.page.cells if cell.field in self.print_runs.preprinted)
+
+    @cached_property
+    def print_runs(self) -> PrintRuns:
+        return PrintRuns(self.template)
 
     @cached_property
     def picture(self) -> Grey:

@@ -3,10 +3,11 @@
 import cv2
 import numpy as np
 
-from formkit.readings import BLANK, INK, Reading
-from reader.arrays import Grey
+from formkit.readings import ALTERED, BLANK, INK, Reading
+from reader.arrays import Array, Grey
 from reader.recognition.cells import Cells
 from reader.recognition.odds import readings_of
+from reader.recognition.preprinted import page_as_printed
 
 COVERED = "it is blotted or covered"
 THICK = 9
@@ -18,6 +19,9 @@ SPECK = 5
 LEAST_WRITING = 16
 """In picture pixels, as is a speck's size: about the ink of one small letter."""
 
+LEAST_CHANGE = 12
+"""Of ink that a pre-printed name gains or loses: a stroke of 3 mm."""
+
 
 def read_writing(cells: Cells) -> list[Reading]:
     picture, blank = cells.alignment.picture, cells.alignment.blank
@@ -27,7 +31,23 @@ def read_writing(cells: Cells) -> list[Reading]:
     written = np.interp(amounts / LEAST_WRITING, (0.5, 0.9, 1.5, 3, 4), (0, 0.02, 0.5, 0.96, 1))
     outer = zip(written, cells.windows(THICK), strict=True)
     doubts = [COVERED if ink > 0.5 and _is_overlaid(picture[w], blank.picture[w]) else "" for ink, w in outer]
-    return readings_of(np.column_stack([1 - written, written]), (BLANK, INK), doubts)
+    readings = readings_of(np.column_stack([1 - written, written]), (BLANK, INK), doubts)
+    if any(cell.field in blank.print_runs.preprinted for cell in cells.cells) and (
+        copy := page_as_printed(blank, cells.code)
+    ):
+        printed, given = copy
+        for index, (cell, window) in enumerate(zip(cells.cells, windows, strict=True)):
+            if cell.field in given and _is_altered(picture[window], printed[window]):
+                readings[index] = Reading({ALTERED: 1.0})
+    return readings
+
+
+def _is_altered(window: Grey, printed: Grey) -> bool:
+    # Print comes out bolder or fainter than it was drawn, and up to a pixel off.
+    play = np.ones((3, 3), np.uint8)
+    added = (window < 190) & (cv2.erode(printed, play) > 245)
+    lost = (printed < 128) & (cv2.erode(window, play) > 225)
+    return _stroke_area(added | lost, speck=2) >= LEAST_CHANGE
 
 
 def _is_overlaid(window: Grey, printed: Grey) -> bool:
@@ -40,14 +60,18 @@ def ink_in(window: Grey, near_print: Grey) -> float:
     if not window.size:
         return 0
     darkness = cv2.morphologyEx(window, cv2.MORPH_BLACKHAT, np.ones((11, 11), np.uint8))
-    dark = ((darkness > DARKER) & (near_print == 0)).astype(np.uint8)
+    return _stroke_area((darkness > DARKER) & (near_print == 0), SPECK)
+
+
+def _stroke_area(dark: Array, speck: int) -> float:
+    """Without specks, a scanner's streaks, and what hangs in from the next row."""
     if not dark.any():
         return 0
-    _, _, stats, _ = cv2.connectedComponentsWithStats(dark)
+    _, _, stats, _ = cv2.connectedComponentsWithStats(dark.view(np.uint8))
     _, top, width, height, area = stats[1:].T
     rows, columns = dark.shape
     streak = ((height >= rows - 1) & (width <= 5)) | (
         (width >= 0.9 * columns) & (area <= 4 * width) & (height <= 8)
     )
     from_next_row = ((top == 0) | (top + height == rows)) & (height < 0.25 * rows)
-    return float(area[(np.maximum(width, height) > SPECK) & ~streak & ~from_next_row].sum())
+    return float(area[(np.maximum(width, height) > speck) & ~streak & ~from_next_row].sum())

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from formkit.fields import Decoded, Slot
-from formkit.readings import INK, UNTYPED, Reading
+from formkit.readings import ALTERED, INK, UNTYPED, Reading
 from formkit.template import Template
 from reader.results import decisions as topic
 from reader.results import entries as why
@@ -13,7 +13,7 @@ from reader.results.database import Store
 from reader.results.decisions import UNREADABLE, Decision, Standing, cell_field, path_of, sample_of
 from reader.results.entries import EMPTY, IMAGE, OK, REVIEW, REVIEW_BELOW, VERIFIED, Entry, ink_of
 from reader.results.purged import PURGED
-from reader.results.reconciling import Reconciled
+from reader.results.reconciling import CHANGED, VANISHED, Reconciled
 
 DOUBLE_ENTRY = "double_entry"
 OVERWRITTEN = "it was pre-printed, and seems to have been changed by hand"
@@ -93,7 +93,9 @@ def entries_of(
 def _contradict(readings: Sequence[Reading], printed: Sequence[str]) -> bool:
     """Whether a box seems to hold something else than was printed in it."""
     return any(
-        symbol != INK and reading.chance(symbol) < 0.05 and not reading.doubt
+        reading.best == ALTERED
+        or reading.doubt in (CHANGED, VANISHED)
+        or (symbol != INK and reading.chance(symbol) < 0.05 and not reading.doubt)
         for reading, symbol in zip(readings, printed, strict=True)
     )
 
