@@ -10,7 +10,7 @@ from reader.arrays import Grey, Ink
 from reader.recognition.framing import DIGIT
 from reader.recognition.model import digit_classes
 from reader.simulation import pen
-from reader.simulation.handwriting import DOT_ZERO_SCRIPTS, HandwritingSet, set_down
+from reader.simulation.handwriting import DOT_ZERO_SCRIPTS, HandwritingSet, lift, set_down
 from reader.training.glyphs import Glyphs, penned, repenned, typed
 from reader.training.scene import (
     CANVAS,
@@ -24,10 +24,10 @@ from reader.training.scene import (
 )
 from reader.training.styles import LETTERS, STRIKES, TYPED_LETTERS
 
-OTHER_SHARES = {"blank": 0.06, "void": 0.025, "other": 0.07, "letter": 0.025}
+OTHER_SHARES = {"blank": 0.05, "void": 0.02, "other": 0.06, "letter": 0.045}
 """Classes beside the digits, with their shares of the samples."""
 
-SCRIPT_WEIGHTS = {"latin": 5.5, "urdu": 0.6, "arabic": 0.5}
+SCRIPT_WEIGHTS = {"latin": 7, "urdu": 0.6, "arabic": 0.5}
 """Latin has the most sources and the most users; Urdu and Arabic share most shapes with Persian."""
 
 UNTOUCHED_SHARE = 0.14
@@ -37,10 +37,11 @@ SPARE_GLYPHS = 60
 class DigitSamples:
     framing = DIGIT
 
-    def __init__(self, sets: Sequence[HandwritingSet], *, invent: bool = True) -> None:
-        """`invent` adds Latin styles of our own pen to the sets' own."""
+    def __init__(self, sets: Sequence[HandwritingSet], letters: Grey | None = None) -> None:
+        """`letters` are pictures of Latin letters, to add to those of our own pen."""
+        self._letters = letters
         scripts = sorted({s.script for s in sets})
-        self._glyphs = [Glyphs([s for s in sets if s.script == name], invent=invent) for name in scripts]
+        self._glyphs = [Glyphs([s for s in sets if s.script == name]) for name in scripts]
         weights = np.array([SCRIPT_WEIGHTS.get(script, 1) for script in scripts])
         self._script_shares = weights / weights.sum()
         self.classes = digit_classes(scripts)
@@ -80,7 +81,7 @@ class DigitSamples:
         elif kind == "other":
             _spoil(scene, glyphs)
         elif kind == "letter":
-            _letter(scene)
+            _letter(scene, self._letters)
         if rng.random() < (0.25 if kind == "blank" else 0.05):
             _place(scene, scene.ghost, *spares[rng.integers(len(spares))])
             scene.ghost = scene.ghost[:, ::-1].copy()
@@ -170,9 +171,11 @@ def _void(scene: Scene) -> None:
     pen.draw(scene.ink, pen.trace(style, rng, 0.06), (*corner, *size), log_uniform(rng, 1, 5))
 
 
-def _letter(scene: Scene) -> None:
+def _letter(scene: Scene, letters: Grey | None) -> None:
     rng = scene.rng
-    if rng.random() < 0.6:
+    if letters is not None and rng.random() < 0.75:
+        glyph = repenned(lift(letters[rng.integers(len(letters))]), rng)
+    elif rng.random() < 0.6:
         glyph = penned(pen.pick(LETTERS, rng), rng)
     else:
         glyph = repenned(typed(pen.pick(TYPED_LETTERS, rng), rng), rng, keep_pen=0)

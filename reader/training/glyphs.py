@@ -10,6 +10,7 @@ from skimage.morphology import skeletonize
 from reader.arrays import Array, Grey, Ink
 from reader.simulation import pen
 from reader.simulation.handwriting import HandwritingSet, coverage, lift
+from reader.simulation.numerals import STYLES
 from reader.training.scene import log_uniform, no_ink, put_text
 from reader.training.styles import MORE_DIGITS
 
@@ -17,8 +18,9 @@ HEIGHT = 60
 # Sets whose authors stretched each digit to a square, so that its true shape is lost.
 STRETCHED = ("optdigits", "dhcd", "cmaterdb", "uhat")
 # Sets with few writers, few pixels or wrong labels are drawn from less often.
-SET_WEIGHTS = {"latin-bhmsds": 0.35, "latin-usps": 0.4, "latin-optdigits": 0.3, "latin-orand": 0.55}
-OWN_STROKES_SHARE = 0.1
+SET_WEIGHTS = {"latin-bhmsds": 0.3, "latin-usps": 0.4, "latin-optdigits": 0.3, "latin-orand": 0.55}
+SET_WEIGHTS["latin-fonts"] = 2  # few pictures, but each ten of them are another hand
+OWN_STROKES_SHARE = {"latin": 0.15, "devanagari": 0.04, "bengali": 0.02, "arabic": 0.04}
 TYPED_SHARE = 0.01
 
 
@@ -39,20 +41,36 @@ def _loses_shape(solid: Array) -> bool:
     return bool(depth.max() > max(5.5, 2.75 * depth[solid].mean())) if solid.any() else True
 
 
+def _bent(glyph: Ink, rng: Generator) -> Ink:
+    """The glyph with a tremor, and with one half grown at the other's cost."""
+    rows, columns = glyph.shape
+    knots = rng.standard_normal((4, 3, 2), np.float32) * np.float32(rng.uniform(0, 2.3))
+    bend = cv2.resize(knots, (columns, rows), interpolation=cv2.INTER_CUBIC)
+    across, down = np.linspace(-1, 1, columns), np.linspace(-1, 1, rows)[:, None]
+    sideways, upwards, taper = np.clip(rng.normal(0, 1, 3), -2, 2) * rng.uniform(0, 0.07)
+    bend[..., 0] += np.arange(columns) + columns * (sideways * (1 - across**2) + taper * across * down)
+    bend[..., 1] += np.arange(rows)[:, None] + rows * upwards * (1 - down**2)
+    return cv2.remap(glyph, bend[..., 0], bend[..., 1], cv2.INTER_LINEAR)
+
+
+def _flourished(centre_line: Array, rng: Generator) -> Array:
+    """Strokes that end in a hook or a tail, as they do when the pen lands and lifts in motion."""
+    line = np.pad(centre_line, 12).astype(np.uint8)
+    points = np.argwhere(line)[:, ::-1]
+    ends = np.argwhere(line & (cv2.boxFilter(line, -1, (3, 3), normalize=False) == 2))[:, ::-1]
+    for end in rng.permutation(ends)[: rng.integers(1, 3)]:
+        x, y = end - points[np.abs(points - end).max(axis=1) < 6].mean(axis=0)
+        headings = np.arctan2(y, x) + np.linspace(0, rng.normal(0, 1.6), 6)
+        steps = np.column_stack([np.cos(headings), np.sin(headings)]) * rng.uniform(0.7, 2.6)
+        cv2.polylines(line, [np.vstack([end, end + steps.cumsum(axis=0)]).round().astype(np.int32)], False, 1)
+    return line > 0
+
+
 def repenned(glyph: Ink, rng: Generator, *, keep_pen: float = 0.5) -> Ink:
     """The glyph, a little bent, often redrawn along its centre line with another pen."""
     scale = HEIGHT / max(glyph.shape)
     size = (max(2, round(glyph.shape[1] * scale)), max(2, round(glyph.shape[0] * scale)))
-    large = np.pad(cv2.resize(glyph, size, interpolation=cv2.INTER_CUBIC), 8)
-    rows, columns = large.shape
-    bend = cv2.resize(
-        rng.standard_normal((4, 3, 2), np.float32) * np.float32(rng.uniform(0, 2.3)),
-        (columns, rows),
-        interpolation=cv2.INTER_CUBIC,
-    )
-    bend[..., 0] += np.arange(columns)
-    bend[..., 1] += np.arange(rows)[:, None]
-    large = cv2.remap(large, bend[..., 0], bend[..., 1], cv2.INTER_LINEAR)
+    large = _bent(np.pad(cv2.resize(glyph, size, interpolation=cv2.INTER_CUBIC), 8), rng)
     if rng.random() >= keep_pen:
         smooth = cv2.GaussianBlur(large, (0, 0), 1.0)
         # Thick strokes are cut high, to keep their loops open; thin ones low, to keep them whole.
@@ -61,8 +79,10 @@ def repenned(glyph: Ink, rng: Generator, *, keep_pen: float = 0.5) -> Ink:
         if _loses_shape(solid):
             return cropped(large)
         centre_line = skeletonize(solid)  # type: ignore[no-untyped-call]
+        if rng.random() < 0.3:
+            centre_line = _flourished(centre_line, rng)
         away = cv2.distanceTransform((~centre_line).astype(np.uint8), cv2.DIST_L2, 3)
-        half_width = log_uniform(rng, 0.9, 3.0)
+        half_width = log_uniform(rng, 0.9, 3.6)
         large = (np.clip(half_width + 0.5 - away, 0, 1) * 255).astype(np.uint8)
     return cropped(large)
 
@@ -71,7 +91,7 @@ def penned(style: str, rng: Generator) -> Ink:
     """A style of our own pen, written once."""
     ink = no_ink()
     strokes = pen.trace(style, rng, rng.uniform(0.01, 0.04))
-    pen.draw(ink, strokes, (24, 16, rng.uniform(30, 52), HEIGHT), log_uniform(rng, 1.5, 5))
+    pen.draw(ink, strokes, (24, 16, rng.uniform(28, 56), HEIGHT), log_uniform(rng, 1.5, 6.5))
     return repenned(cropped(ink), rng, keep_pen=1)
 
 
@@ -105,10 +125,10 @@ def _pen_width(glyph: Ink) -> float:
 class Glyphs:
     """An endless supply of the digits of one script."""
 
-    def __init__(self, sets: Sequence[HandwritingSet], *, invent: bool = True) -> None:
+    def __init__(self, sets: Sequence[HandwritingSet]) -> None:
         self.script = sets[0].script
         self._sets = sets
-        self._invent = invent and self.script == "latin"
+        self._latin = self.script == "latin"
         self._by_digit = [[np.flatnonzero(s.labels == d) for d in range(10)] for s in sets]
         weights = np.array([SET_WEIGHTS.get(s.name, 1) * len(s.labels) ** 0.5 for s in sets])
         has_digit = np.array([[len(pool) > 0 for pool in pools] for pools in self._by_digit])
@@ -125,11 +145,11 @@ class Glyphs:
 
     def draw(self, digit: int, rng: Generator) -> tuple[Ink, float]:
         """A glyph, and its width over its height."""
-        luck = rng.random() if self._invent else 1
-        if luck < TYPED_SHARE:
+        if self._latin and rng.random() < TYPED_SHARE:
             glyph = typed(str(digit), rng)
-        elif luck < TYPED_SHARE + OWN_STROKES_SHARE:
-            glyph = penned(pen.pick([*pen.DIGIT_STYLES[digit], *MORE_DIGITS[digit]], rng), rng)
+        elif rng.random() < OWN_STROKES_SHARE.get(self.script, 0):
+            more = MORE_DIGITS[digit] if self._latin else []
+            glyph = penned(pen.pick([*STYLES[self.script][digit], *more], rng), rng)
         else:
             image, source = self._pick(digit, rng)
             lifted = lift(image)
@@ -138,8 +158,8 @@ class Glyphs:
             if source.endswith(STRETCHED) and squarish:
                 return glyph, rng.uniform(0.5, 1.1)
             upright = glyph.shape[1] < 0.5 * glyph.shape[0]
-            if self._invent and digit == 1 and upright and rng.random() < 0.2:
+            if self._latin and digit == 1 and upright and rng.random() < 0.2:
                 glyph = _footed(glyph, rng)
-            elif self._invent and digit == 7 and source.endswith("mnist") and rng.random() < 0.25:
+            elif self._latin and digit == 7 and source.endswith("mnist") and rng.random() < 0.25:
                 glyph = _crossed(glyph, rng)
         return glyph, glyph.shape[1] / glyph.shape[0]

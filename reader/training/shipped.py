@@ -10,6 +10,7 @@ from reader.recognition.model import DESCRIPTION, read_description
 from reader.recognition.views import show
 from reader.simulation.handwriting import TRAIN, HandwritingSet, load_handwriting
 from reader.training.digit_samples import DigitSamples
+from reader.training.fonts import digits_in, letters_in
 from reader.training.mark_samples import MarkSamples
 from reader.training.sampling import Labelled, Samples, draw_samples
 
@@ -28,10 +29,12 @@ def hold_out(sets: list[HandwritingSet]) -> tuple[list[HandwritingSet], list[Han
     return [part(s, held=False) for s in sets], [part(s, held=True) for s in sets]
 
 
-def _digit_samples(data: Path) -> tuple[Samples, Samples]:
+def _digit_samples(data: Path, fonts: Path | None = None) -> tuple[Samples, Samples]:
     paths = [path for script in SCRIPTS for path in sorted(data.glob(f"{script}-*.npz"))]
     kept, held = hold_out([load_handwriting(path, TRAIN) for path in paths])
-    return DigitSamples(kept), DigitSamples(held)
+    if fonts is None:
+        return DigitSamples(kept), DigitSamples(held)
+    return DigitSamples(kept + digits_in(fonts), letters_in(fonts)), DigitSamples(held)
 
 
 def _samples(source: Samples, count: int, seed: int, cache: Path | None) -> Labelled:
@@ -100,6 +103,7 @@ def main() -> None:
     parser.add_argument("step", choices=["digit", "mark", "convert"])
     parser.add_argument("--out", type=Path, required=True, help="the model's folder")
     parser.add_argument("--data", type=Path, help="a folder of SCRIPT-SOURCE.npz handwriting sets")
+    parser.add_argument("--fonts", type=Path, help="a folder of fonts, for more digits and for letters")
     parser.add_argument("--samples", type=int, default=400_000)
     parser.add_argument("--epochs", type=int, default=6)
     parser.add_argument("--batch", type=int, default=128)
@@ -118,7 +122,7 @@ def main() -> None:
     elif options.data is None:
         parser.error("training digits needs --data")
     else:
-        train("digit", _digit_samples(options.data), options)
+        train("digit", _digit_samples(options.data, options.fonts), options)
 
 
 if __name__ == "__main__":

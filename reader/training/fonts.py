@@ -1,0 +1,53 @@
+"""Takes digits and letters from fonts. A handwriting font is one more person's hand."""
+
+import string
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from formkit.style import NUMERALS
+from reader.arrays import Grey
+from reader.simulation.handwriting import HandwritingSet
+
+SCRIPTS = ("latin", "devanagari", "bengali")
+"""The scripts whose digits are written as they are printed."""
+
+LETTERS = sorted({*string.ascii_letters} - {*"OoIlSsZzXx"})
+"""Those left out are 0, 1, 5, 2 and a voided box to any reader."""
+
+SIDE = 80
+IN_NO_FONT = "\U0010fffd"
+
+
+def _picture(font: ImageFont.FreeTypeFont, character: str) -> Grey:
+    left, top, right, bottom = font.getbbox(character)
+    side = round(1.25 * max(right - left, bottom - top, 1))
+    paper = Image.new("L", (side, side), 255)
+    ImageDraw.Draw(paper).text(((side - left - right) / 2, (side - top - bottom) / 2), character, 0, font)
+    return np.asarray(paper.resize((SIDE, SIDE)))
+
+
+def _pictures(folder: Path, characters: Sequence[str]) -> Grey:
+    """Each character in turn, for each font that has them all."""
+    pictures: list[Grey] = []
+    for path in sorted(folder.iterdir()):
+        font = ImageFont.truetype(path, 160)
+        lacking, *own = (_picture(font, character) for character in (IN_NO_FONT, *characters))
+        if all((picture != lacking).any() for picture in own):
+            pictures += own
+    return np.array(pictures, np.uint8).reshape(-1, SIDE, SIDE)
+
+
+def digits_in(folder: Path) -> list[HandwritingSet]:
+    sets = []
+    for script in SCRIPTS:
+        images = _pictures(folder, NUMERALS[script])
+        writers, labels = np.divmod(np.arange(len(images)), 10)
+        sets.append(HandwritingSet(f"{script}-fonts", images, labels, writers))
+    return [digits for digits in sets if len(digits.labels)]
+
+
+def letters_in(folder: Path) -> Grey:
+    return _pictures(folder, LETTERS)
