@@ -1,6 +1,5 @@
 """Makes a PDF and a template for someone else's form, from a picture of it and a fields file."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from hashlib import sha256
@@ -17,9 +16,9 @@ from formkit.errors import Problem, SpecError
 from formkit.fields import Field, Question, field_types
 from formkit.files import Json
 from formkit.form_files import Form, save_form
+from formkit.naming import as_id
 from formkit.pdf import picture_pdf
 from formkit.schema import (
-    FORBIDDEN_IN_NAMES,
     FORM_PROPERTIES,
     NEEDS_PLUGIN,
     SPEC_FORMAT,
@@ -88,7 +87,7 @@ def locate(
     validate(description, fields_file_schema())
     spec = checked_spec(
         {
-            "id": re.sub(FORBIDDEN_IN_NAMES, "_", default_id[:64]),
+            "id": as_id(default_id),
             "correction": "none",
             **{key: value for key, value in description.items() if key in FORM_PROPERTIES},
             "fields": [_settings(field) for field in description["fields"]],
@@ -142,30 +141,27 @@ def _boxes(field: Json) -> Iterator[tuple[str, Box]]:
         yield f".options[{index}].box", option["box"]
 
 
+def _rows(column: Json, path: str) -> list[tuple[str, list[tuple[str, Box]]]]:
+    """Each row's place in the file, and its boxes after theirs. Only a table's column has several rows."""
+    rows = [(f"{path}.boxes", [(path + at, box) for at, box in _boxes(column)])]
+    for row, boxes in enumerate(column.get("below", ())):
+        here = f"{path}.below[{row}]"
+        rows.append((here, [(f"{here}[{index}]", box) for index, box in enumerate(boxes)]))
+    return rows
+
+
 def _located(field: Json, path: str, spec: Spec, problems: list[Problem]) -> Iterator[tuple[str, Cell]]:
     """Each cell of a field or table, after the place in the file that gives its box."""
-    answers = [(field["name"], f"{path}.boxes", [(path + below, box) for below, box in _boxes(field)])]
-    if field["type"] == "table":
-        answers, later_rows = [], len(field["columns"][0].get("below", ()))
-        for index, column in enumerate(field["columns"]):
-            here, below = f"{path}.columns[{index}]", column.get("below", ())
-            if len(below) != later_rows:
-                problems.append(
-                    Problem(
-                        f"{here}.below",
-                        f"has {len(below)} rows. Give {later_rows}, as the first column does.",
-                    )
-                )
-                continue
-            rows = {f"{here}.boxes": [(here + at, box) for at, box in _boxes(column)]}
-            for row, boxes in enumerate(below):
-                rows[f"{here}.below[{row}]"] = [
-                    (f"{here}.below[{row}][{n}]", box) for n, box in enumerate(boxes)
-                ]
-            answers += [
-                (f"{field['name']}[{n}].{column['name']}", *row) for n, row in enumerate(rows.items(), 1)
-            ]
-    for name, where, boxes in answers:
+    answers = {} if "columns" in field else {field["name"]: _rows(field, path)[0]}
+    for index, column in enumerate(field.get("columns", ())):
+        here, wanted = f"{path}.columns[{index}]", len(field["columns"][0].get("below", ()))
+        if (given := len(column.get("below", ()))) != wanted:
+            message = f"has {given} rows. Give {wanted}, as the first column does."
+            problems.append(Problem(f"{here}.below", message))
+            continue
+        for number, row in enumerate(_rows(column, here), 1):
+            answers[f"{field['name']}[{number}].{column['name']}"] = row
+    for name, (where, boxes) in answers.items():
         places = spec.slots[name].question.places()
         if len(boxes) != len(places):
             problems.append(Problem(where, f"has {len(boxes)} boxes. Give {len(places)}, in writing order."))

@@ -14,7 +14,8 @@ from formkit.fields import Field
 from formkit.fields.groups import Container
 from formkit.fields.nesting import walk
 from formkit.fields.table import Table
-from formkit.files import Json
+from formkit.files import HALF_CHARACTER, Json
+from formkit.naming import is_reserved
 from formkit.rules.checking import expression_problems, list_problems, with_lists
 from formkit.schema import SPEC_FORMAT, spec_schema
 from formkit.spec import Spec, labels_in
@@ -25,7 +26,6 @@ MAX_VALUES = 10_000
 MAX_BOXES = 30_000
 MAX_WORDING = 150_000
 RESULT_COLUMNS = ("sheet", "file", "page", "needs_review")
-DEVICE_NAMES = {"con", "prn", "aux", "nul", *(f"{port}{n}" for port in ("com", "lpt") for n in range(10))}
 FIELD_PATH = re.compile(r"\$(?:\.(?:fields|columns)\[\d+\])+")
 
 
@@ -62,7 +62,7 @@ def checked_spec(data: Any, folder: Path, *, laid_out: bool = True) -> Spec:
 
 
 def _broken_text(data: Json) -> Iterator[Problem]:
-    if half := re.search("[\ud800-\udfff]", json.dumps(data, ensure_ascii=False)):
+    if half := HALF_CHARACTER.search(json.dumps(data, ensure_ascii=False)):
         yield Problem("$", f"it holds \\u{ord(half[0]):x}, which is half of a character. Remove that.")
 
 
@@ -110,7 +110,7 @@ def _without_skips(node: Any) -> Any:
 
 
 def _file_problems(spec: Spec) -> Iterator[Problem]:
-    if spec.id.casefold().partition(".")[0] in DEVICE_NAMES or spec.id.casefold() in ("values", "pages"):
+    if is_reserved(spec.id):
         yield Problem("$.id", f'{spec.id}.csv is a file name that is taken. Use "{spec.id}-form".')
     for index, font in enumerate(spec.style.extra_fonts):
         from formkit.shaping import font_fault

@@ -1,5 +1,7 @@
 """Errors that a user can put right. Each message names the cause and the fix."""
 
+import sys
+import traceback
 from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -31,6 +33,15 @@ class SpecError(InputError):
     def __init__(self, problems: Iterable[Problem]) -> None:
         self.problems = list(dict.fromkeys(problems))
         super().__init__("\n".join(map(str, self.problems)))
+
+
+def cause_of(error: OSError) -> str:
+    return f"{error.strerror or error} ({error.filename})" if error.filename else str(error.strerror or error)
+
+
+def print_without_values(error: Exception) -> None:
+    """The message of an exception may quote someone's value, so only its kind and place are shown."""
+    print(*traceback.format_tb(error.__traceback__), type(error).__name__, sep="", file=sys.stderr)
 
 
 def suggest(word: object, known: Iterable[object]) -> str:

@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +13,8 @@ from typing import Any, TypeAlias
 from formkit.errors import InputError
 
 Json: TypeAlias = dict[str, Any]
+HALF_CHARACTER = re.compile("[\ud800-\udfff]")
+"""JSON can spell one, but UTF-8 cannot."""
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:
@@ -53,6 +56,13 @@ def read_bytes(path: Path, limit_mb: int) -> bytes:
         raise InputError(f"Cannot open {path}: {error.strerror}. Check the path.") from error
 
 
+def held_open(path: object) -> InputError:
+    return InputError(
+        f"Cannot write {path}. If Excel or another program has it open, close it there, "
+        "then run the same command again."
+    )
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path, which takes the place of `path` in one step if all goes well."""
@@ -63,10 +73,7 @@ def replacing(path: Path) -> Iterator[Path]:
             os.fsync(written.fileno())
         scratch.replace(path)
     except PermissionError as error:
-        raise InputError(
-            f"Cannot write {path}. If Excel or another program has it open, close it there, "
-            "then run the same command again."
-        ) from error
+        raise held_open(path) from error
     finally:
         scratch.unlink(missing_ok=True)
 

@@ -70,9 +70,8 @@ def _with_runs_of(other: Form, form: Form) -> Form:
     """One layout may have been printed from several folders, each of which knows only its own runs."""
     runs = {run.id: run for run in form.template.runs}
     for run in other.template.runs:
-        if (known := runs.setdefault(run.id, run)) != run and any(
-            b.values for b in known.batches + run.batches
-        ):
+        known = runs.setdefault(run.id, run)
+        if known != run and any(batch.values for batch in known.batches + run.batches):
             raise InputError(
                 f'{form.pdf} and {other.pdf} both have a print run "{run.id}", with other values. '
                 "Read their sheets separately, each stack with its own PDF."

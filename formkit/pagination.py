@@ -57,9 +57,9 @@ def _height(pieces: list[Piece], header: Drawing | None, gap: float) -> float:
     """`header` is the one that is printed already."""
     height = sum(gap for piece in pieces[1:] if not piece.joined)
     for piece in pieces:
-        height += piece.drawing.height + (
-            piece.header.height if piece.header and piece.header is not header else 0
-        )
+        height += piece.drawing.height
+        if piece.header and piece.header is not header:
+            height += piece.header.height
         header = piece.header
     return height
 

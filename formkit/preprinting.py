@@ -41,10 +41,9 @@ def preprinted(template: Template, page: int, values: Mapping[str, str]) -> Draw
         if path in cells.fields and not question.given_at_printing:
             for position, symbol in zip(cells.fields[path], question.encode(value), strict=True):
                 if symbol != BLANK:
-                    x, y, width, height = (
-                        pixels * 25.4 / template.dpi for pixels in cells.cells[position].box
-                    )
-                    sheet.add(_content(cells.cells[position], question, symbol, value, (width, height)), x, y)
+                    cell = cells.cells[position]
+                    x, y, width, height = (pixels * 25.4 / template.dpi for pixels in cell.box)
+                    sheet.add(_content(cell, question, symbol, value, (width, height)), x, y)
     return sheet
 
 

@@ -2,6 +2,7 @@
 
 from formkit.fields import Field, Question, field_types
 from formkit.files import Json
+from formkit.naming import FORBIDDEN_IN_NAMES, MAX_NAME
 from formkit.style import NUMERAL_ALIASES, NUMERALS
 
 DIALECT = "https://json-schema.org/draft/2020-12/schema"
@@ -14,7 +15,6 @@ PAPERS = {
     "Letter": (215.9, 279.4),
     "Legal": (215.9, 355.6),
 }
-FORBIDDEN_IN_NAMES = r"""[\s\x00-\x1f/\\:*?"<>|\[\]=+@']|^[-.]|\.$"""
 NEEDS_PLUGIN = "If it is a plug-in's type, install that, or give its file with --plugin FILE."
 LANGUAGE = {
     "type": "string",
@@ -103,7 +103,7 @@ def _definitions() -> Json:
         "name": {
             "type": "string",
             "minLength": 1,
-            "maxLength": 64,
+            "maxLength": MAX_NAME,
             "not": {"pattern": FORBIDDEN_IN_NAMES},
             "description": "Names the value in the results, and in rules.",
             "fix": 'A name becomes a column or a file name: use letters, digits, "_" and "-".',

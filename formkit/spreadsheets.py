@@ -85,10 +85,9 @@ def _is_workbook(path: Path) -> bool:
 
 def _bare_column(grids: list[Grid]) -> Grid | None:
     rows = [row for grid in grids for row in grid if any(row)]
-    alone = (
-        rows and not any(any(row[1:]) for row in rows) and all(grid == grids[0] or not grid for grid in grids)
-    )
-    return grids[0] if alone and not any(char.isalpha() for char in rows[0][0]) else None
+    if not rows or any(any(row[1:]) for row in rows) or any(grid and grid != grids[0] for grid in grids):
+        return None
+    return None if any(char.isalpha() for char in rows[0][0]) else grids[0]
 
 
 def _find_header(path: Path, grids: list[Grid], wanted: Mapping[str, str]) -> _Header:
@@ -102,7 +101,7 @@ def _find_header(path: Path, grids: list[Grid], wanted: Mapping[str, str]) -> _H
     ]
     if not tops:
         raise InputError(f"{path} is empty. Give it a row of headers, and the values below them.")
-    grid, top, header = max(tops, key=lambda t: (len(set(map(_key, t[2])) & set(names)), _filled(t[2]) > 1))
+    grid, top, header = max(tops, key=lambda top: _likeness_to_header(top[2], names))
     found = {index: names[_key(cell)] for index, cell in enumerate(header) if _key(cell) in names}
     if not found:
         first = next(cell for cell in header if cell)
@@ -129,8 +128,9 @@ def _rows_below(path: Path, header: _Header, grid: Iterable[list[str]]) -> Itera
             yield Row(number, cells)
 
 
-def _filled(row: list[str]) -> int:
-    return sum(map(bool, row))
+def _likeness_to_header(row: list[str], names: Mapping[str, str]) -> tuple[int, bool]:
+    """How many columns it names; and a title fills one cell only."""
+    return len(names.keys() & map(_key, row)), sum(map(bool, row)) > 1
 
 
 def _lines(path: Path, delimiter: str, *, strict: bool = False) -> Iterator[list[str]]:

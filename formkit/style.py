@@ -31,6 +31,16 @@ def scripts_of(numerals: str | list[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(NUMERAL_ALIASES.get(name, name) for name in names))
 
 
+def in_language(label: Label, language: str) -> str:
+    """Failing that language, in the first that the label has."""
+    return label if isinstance(label, str) else label.get(language) or next(filter(None, label.values()), "")
+
+
+def all_wordings(label: Label) -> list[str]:
+    """Also in the languages that are not printed."""
+    return [label] if isinstance(label, str) else list(label.values())
+
+
 def ascii_digits(text: str) -> str:
     """The text with the digits of any script as 0 to 9."""
     return text if text.isascii() else "".join(str(unicodedata.decimal(char, char)) for char in text)

@@ -1,17 +1,17 @@
 """The reader as the designer page uses it. Imports wait until needed, so that the page opens fast."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from wsgiref.types import WSGIApplication
 
+from formkit.designer.reader_port import Progress
 from formkit.fields.registry import load_plugin
 from formkit.files import Json
 from reader.arrays import Grey
 
-Progress = Callable[[str, int, int], None]
 TRIAL_SHEETS, TRIAL_DPI = 3, 200
 MAX_LISTED = 100
 
@@ -45,7 +45,7 @@ class ReaderForDesigner:
         ]
         return {"pages": dict(summary.pages), "new": summary.new_pages, "notes": notes[:MAX_LISTED]}
 
-    def rehearse(self, scans: Path, forms: Path, results: Path, progress: Progress) -> Json:
+    def try_out(self, scans: Path, forms: Path, results: Path, progress: Progress) -> Json:
         from formkit.form_files import load_form
         from reader.simulation.stack import simulate
 
@@ -54,7 +54,7 @@ class ReaderForDesigner:
         simulate(load_form(forms), scans, count=TRIAL_SHEETS, dpi=TRIAL_DPI, progress=filling)
         return self.read(scans, forms, results, progress)
 
-    def standing(self, results: Path) -> Json | None:
+    def status(self, results: Path) -> Json | None:
         from reader.results.database import STORE_NAME, Store
         from reader.review.work_left import work_left
 

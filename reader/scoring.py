@@ -7,12 +7,11 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from formkit.errors import InputError
+from formkit.readings import UNTYPED
 from formkit.spreadsheets import stream_rows
 from reader.results import views
 from reader.results.database import Store
 from reader.results.entries import EMPTY, IMAGE, REVIEW, Entry
-
-UNKNOWN = "?"
 
 
 @dataclass
@@ -99,7 +98,7 @@ def _score_page(result: Score, file: str, page: int, truth: dict[str, str], shee
         raise InputError(
             f'The truth for {file} has "{min(strange)}", which is no field of {sheet.template.id}.'
         )
-    nothing = {path: "no" if slots[path].question.value_type == "boolean" else "" for path in truth}
+    nothing = {path: slots[path].question.typed("") for path in truth}
     used_rows = {
         (slots[path].table, slots[path].row) for path, value in truth.items() if value != nothing[path]
     }
@@ -107,10 +106,10 @@ def _score_page(result: Score, file: str, page: int, truth: dict[str, str], shee
         slot, entry = slots[path], entries.get(path, Entry(nothing[path], EMPTY, 1))
         empty_row = slot.table is not None and (slot.table, slot.row) not in used_rows
         kind = slot.question.value_type
-        if (empty_row and path not in entries) or (true == UNKNOWN and kind != "picture"):
+        if (empty_row and path not in entries) or (true == UNTYPED and kind != "picture"):
             continue
-        inked = entry.status == IMAGE or (true == UNKNOWN and entry.status != EMPTY)
-        read = UNKNOWN if inked and (true == UNKNOWN or not entry.value) else entry.value
+        inked = entry.status == IMAGE or (true == UNTYPED and entry.status != EMPTY)
+        read = UNTYPED if inked and (true == UNTYPED or not entry.value) else entry.value
         wrong = set(read.split()) != set(true.split()) if kind == "options" else read.split() != true.split()
         flagged = entry.status == REVIEW
         result.invented += empty_row and wrong

@@ -6,18 +6,11 @@ from importlib import import_module
 
 import typer
 
-from formkit.errors import InputError
+from formkit.errors import InputError, cause_of
 
 COMMAND_MODULES = (
-    "demo",
-    "designing",
-    "forms",
-    "reading",
-    "reviewing",
-    "exporting",
-    "simulating",
-    "training",
-)
+    "demo", "designing", "forms", "reading", "reviewing", "exporting", "simulating", "training",
+)  # fmt: skip
 WRONG_CALL, SOME_UNREAD = 2, 3
 
 
@@ -45,9 +38,5 @@ def main() -> None:
         print(error, file=sys.stderr)
         sys.exit(WRONG_CALL)
     except OSError as error:
-        place = f" ({error.filename})" if error.filename else ""
-        print(
-            f"{error.strerror or error}{place}. Put that right, then run the same command again.",
-            file=sys.stderr,
-        )
+        print(f"{cause_of(error)}. Put that right, then run the same command again.", file=sys.stderr)
         sys.exit(WRONG_CALL)

@@ -11,7 +11,7 @@ from formkit.errors import InputError
 
 app = typer.Typer()
 SHEETS = {"flatbed": 4, "phone": 2}
-SIGN = "demo.txt"
+MARKER = "demo.txt"
 
 
 @app.command()
@@ -23,10 +23,10 @@ def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("formki
     from reader import api, scoring
     from reader.simulation.stack import simulate
 
-    if folder.is_dir() and any(folder.iterdir()) and not (folder / SIGN).is_file():
+    if folder.is_dir() and any(folder.iterdir()) and not (folder / MARKER).is_file():
         raise InputError(f"{folder} holds other files. Name a new folder: formkit demo DIR")
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / SIGN).write_text("Made by `formkit demo`. Every name and number here is invented.\n")
+    (folder / MARKER).write_text("Made by `formkit demo`. Every name and number here is invented.\n")
     spec = folder / "shg-roster.json"
     if not spec.exists():
         start_from(spec.stem, spec)
@@ -40,10 +40,8 @@ def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("formki
         if not (scans / "truth.csv").exists():
             with progress_bar("Filling in") as progress:
                 simulate(form, scans, count=count, capture=capture, dpi=200, seed=seed, progress=progress)
-        truth |= {
-            (f"{capture}/{name}", page): v
-            for (name, page), v in scoring.load_truth(scans / "truth.csv").items()
-        }
+        for (name, page), values in scoring.load_truth(scans / "truth.csv").items():
+            truth[f"{capture}/{name}", page] = values
     print(f"1. {spec} describes a form, and {form.pdf} is what you would print.")
     print(f"2. {folder / 'scans'} holds simulated scans and photos of it, filled in.")
     print("3. Reading them:\n")

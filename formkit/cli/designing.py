@@ -5,10 +5,9 @@ from typing import Annotated
 
 import typer
 
-from formkit.cli.options import Plugins
+from formkit.cli.options import NoOpen, Plugins, Port
 from formkit.cli.reporting import counted, printable
 from formkit.errors import InputError
-from formkit.web.options import NoOpen, Port
 
 app = typer.Typer()
 

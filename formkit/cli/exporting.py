@@ -7,12 +7,11 @@ from typing import Annotated, Any
 
 import typer
 
-from formkit.cli.options import Plugins
+from formkit.cli.options import Plugins, ResultsFolder
 from formkit.cli.reporting import printable
 from formkit.errors import InputError
 
 app = typer.Typer()
-Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The results folder.")]
 OneForm = Annotated[str | None, typer.Option(metavar="ID", help="Only this form. By default all.")]
 
 
@@ -33,7 +32,7 @@ def _report(counts: Mapping[str, int], notes: Iterable[str]) -> None:
 
 @app.command()
 def export(
-    folder: Folder,
+    folder: ResultsFolder,
     format: Annotated[str, _option("NAME", "xlsx, csv, json, odk, contacts, totals, or a plug-in's.")],
     out: Annotated[Path, _option("PATH", "The file to write; for csv and odk a folder or a .zip.")],
     form: OneForm = None,
@@ -77,7 +76,7 @@ def export(
 
 @app.command()
 def purge(
-    folder: Folder,
+    folder: ResultsFolder,
     pictures: Annotated[bool, _flag("--pictures", "The pictures of all pages.")] = False,
     field: Annotated[
         list[str] | None, _option("FIELD", "A field or table, on all sheets read so far.")
@@ -96,11 +95,11 @@ def purge(
     """Remove pictures, fields or a person from a results folder for good. Most options are repeatable."""
     from reader import api
 
-    wish = api.PurgeOptions(
+    options = api.PurgeOptions(
         pictures, field or (), person or (), people or (), sheet or (), row or (), form, readmit or ()
     )
     with api.Results(folder) as results:
-        plan = results.plan_purge(wish)
+        plan = results.plan_purge(options)
         print("This cannot be undone:")
         _report(plan.counts, plan.notes)
         if not yes and not sys.stdin.isatty():

@@ -7,7 +7,8 @@ from typing import Annotated
 
 import typer
 
-from formkit.cli.options import Plugins
+from formkit.cli.options import FormsOut, Plugins
+from formkit.cli.reporting import printable
 from formkit.errors import InputError, suggest
 
 app = typer.Typer()
@@ -26,17 +27,17 @@ def new(
     example: Annotated[
         str, typer.Option("--from", metavar="EXAMPLE", help="The example to copy; a wrong name lists them.")
     ] = "shg-roster",
-    plugins: Plugins = None,
+    plugin: Plugins = None,
 ) -> None:
     """Start a spec as a copy of an example."""
     from formkit.starting import start_from
 
     written = start_from(example, spec)
-    print(f"Wrote {', '.join(map(str, written))}. Edit it, then run: formkit build {spec} --out forms")
+    print(f'Wrote {", ".join(map(str, written))}. Edit it, then run: formkit build "{spec}" --out forms')
 
 
 @app.command()
-def check(spec: SpecPath, plugins: Plugins = None) -> None:
+def check(spec: SpecPath, plugin: Plugins = None) -> None:
     """Find every mistake in a spec, without printing it."""
     from formkit import api
 
@@ -47,7 +48,7 @@ def check(spec: SpecPath, plugins: Plugins = None) -> None:
 @app.command()
 def build(
     spec: SpecPath,
-    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write the PDF and the template.")],
+    out: FormsOut,
     given: Annotated[
         list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="A value to print on each copy.")
     ] = None,
@@ -56,7 +57,7 @@ def build(
     ] = None,
     copies: Annotated[int, typer.Option(min=1, help="How many numbered copies of each form.")] = 1,
     run: Annotated[str | None, typer.Option(help="Names the print run. Random by default.")] = None,
-    plugins: Plugins = None,
+    plugin: Plugins = None,
 ) -> None:
     """Make the PDF to print, and its template."""
     from formkit import api
@@ -67,7 +68,8 @@ def build(
     form = api.build(loaded, out, values=values, copies=copies, run=run)
     for header in ignored:
         advice = suggest(header, loaded.slots)
-        print(f'Not printed: the column "{header}" names no field.', *[advice] * advice.endswith("?"))
+        likely = f" {advice}" if advice.startswith("Did you mean") else ""
+        print(printable(f'Not printed: the column "{header}" names no field.{likely}'))
     for name in (field.name for field in loaded.given_at_printing):
         if missing := sum(not row.get(name) for row in values):
             print(f"{name} has no value on {missing * copies} form(s). To give one, add --set {name}=VALUE.")
@@ -89,7 +91,7 @@ def _settings(given: list[str]) -> dict[str, str]:
 @app.command()
 def schema(
     document: Annotated[Document, typer.Argument(help="Which kind of file.")] = Document.SPEC,
-    plugins: Plugins = None,
+    plugin: Plugins = None,
 ) -> None:
     """Print the JSON Schema of specs, templates or fields files, with the installed field types."""
     from formkit.adopting import fields_file_schema

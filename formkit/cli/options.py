@@ -1,4 +1,4 @@
-"""Options that every command takes."""
+"""Options and arguments that several commands take."""
 
 from pathlib import Path
 from typing import Annotated
@@ -20,3 +20,7 @@ Plugins = Annotated[
         "--plugin", metavar="FILE", callback=_load, help="A Python file that adds a field type. Repeatable."
     ),
 ]
+ResultsFolder = Annotated[Path, typer.Argument(metavar="DIR", help="A results folder.")]
+FormsOut = Annotated[Path, typer.Option(metavar="DIR", help="Where to write the PDF and the template.")]
+Port = Annotated[int, typer.Option(min=0, max=65535, show_default=False, help="By default any free port.")]
+NoOpen = Annotated[bool, typer.Option("--no-open", help="Print the address, and do not open a browser.")]

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from formkit.cli import SOME_UNREAD
-from formkit.cli.options import Plugins
+from formkit.cli.options import FormsOut, Plugins
 from formkit.cli.reporting import counted, print_summary, progress_bar
 
 app = typer.Typer()
@@ -21,7 +21,7 @@ def adopt(
     fields: Annotated[
         Path, typer.Option(metavar="FILE", help="The JSON file that says where its boxes are.")
     ],
-    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write the PDF and the template.")],
+    out: FormsOut,
     plugin: Plugins = None,
 ) -> None:
     """Make a template for a form that formkit did not print."""

@@ -5,15 +5,13 @@ from typing import Annotated
 
 import typer
 
-from formkit.cli.options import Plugins
-from formkit.web.options import NoOpen, Port
+from formkit.cli.options import NoOpen, Plugins, Port, ResultsFolder
 
 app = typer.Typer()
-Folder = Annotated[Path, typer.Argument(metavar="DIR", help="A results folder.")]
 
 
 @app.command()
-def review(folder: Folder, port: Port = 0, no_open: NoOpen = False, plugin: Plugins = None) -> None:
+def review(folder: ResultsFolder, port: Port = 0, no_open: NoOpen = False, plugin: Plugins = None) -> None:
     """Check the doubtful values in your browser."""
     from formkit.web.serving import serve
     from reader.review.app import review_app
@@ -26,7 +24,7 @@ def review(folder: Folder, port: Port = 0, no_open: NoOpen = False, plugin: Plug
 
 @app.command()
 def report(
-    folder: Folder,
+    folder: ResultsFolder,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="By default report.html in DIR.")] = None,
     plugin: Plugins = None,
 ) -> None:

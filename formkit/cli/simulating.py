@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from formkit.cli.options import Plugins
+from formkit.cli.options import Plugins, ResultsFolder
 from formkit.cli.reporting import counted, printable, progress_bar
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ def simulate(
 
 @app.command()
 def score(
-    results: Annotated[Path, typer.Argument(metavar="DIR", help="A results folder.")],
+    results: ResultsFolder,
     truth: Annotated[
         Path, typer.Option(metavar="CSV", help="With the columns file, field, value and maybe page.")
     ],
@@ -69,11 +69,8 @@ def print_score(result: "Score") -> None:
         f"{counted(result.pages, 'page')}, {len(result.lost)} lost; {result.invented} values from empty rows."
     )
     print(f"{'':16}{'count':>8}{'right':>10}{'flagged':>10}{'wrong and unflagged':>22}")
-    for name, tally in {
-        "all fields": result.fields,
-        **result.by_type,
-        "single digits": result.digits,
-    }.items():
+    tallies = {"all fields": result.fields, **result.by_type, "single digits": result.digits}
+    for name, tally in tallies.items():
         if total := tally.total:
             shares = f"{1 - tally.wrong / total:10.2%}{tally.flagged / total:10.2%}"
             print(f"{name:16}{total:8,}{shares}{tally.wrong_unflagged:22,}")

@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.parse import quote
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from flask import Flask, Response, abort, jsonify, request, send_file
+from flask import Flask, Response, abort, request, send_file
 
 from formkit.designer import beginning, editing, printing, reading
 from formkit.designer.preview import page_picture, png
@@ -37,14 +37,13 @@ HANDLERS: dict[str, Callable[[Studio, Asked], Json]] = {
     "print-runs": printing.print_runs,
     "keep-pdf": printing.keep_pdf,
     "read": reading.read,
-    "rehearse": reading.rehearse,
-    "standing": reading.standing,
+    "try-out": reading.try_out,
+    "status": reading.status,
     "stop": reading.stop,
     "export-odk": reading.export_odk,
     "set-aside": reading.set_aside,
 }
-DOWNLOADS = ("results.xlsx", "report.html")
-PREVIEW_WIDTHS = (200, 2500)
+NARROWEST_PREVIEW, WIDEST_PREVIEW = 200, 2500
 
 
 @contextmanager
@@ -74,18 +73,17 @@ def _one_at_a_time(app: Flask) -> WSGIApplication:
     return guarded
 
 
-def _download(path: Path, name: str) -> Response:
+def _png(picture: bytes) -> Response:
+    return Response(picture, mimetype="image/png")
+
+
+def _download(path: Path) -> Response:
     """From memory, since Windows cannot replace a file that is being sent."""
-    return send_file(BytesIO(path.read_bytes()), as_attachment=True, download_name=name)
+    return send_file(BytesIO(path.read_bytes()), as_attachment=True, download_name=path.name)
 
 
 def _routed(studio: Studio) -> Flask:
     app = make_app(Path(__file__).with_name("static"))
-
-    @app.errorhandler(OSError)
-    def on_disk(error: OSError) -> tuple[Response, int]:
-        place = f" ({error.filename})" if error.filename else ""
-        return jsonify(error=f"{error.strerror or error}{place}. Put that right, then try again."), 400
 
     @app.post("/api/<name>")
     def call(name: str) -> Json:
@@ -99,45 +97,39 @@ def _routed(studio: Studio) -> Flask:
     @app.get("/export/<id>")
     def export(id: str) -> Response:
         with studio.uploads.used_up(id) as path:
-            return _download(path, path.name)
+            return _download(path)
 
     @app.get("/example/<name>.png")
     def example(name: str) -> Response:
-        return Response(
-            beginning.thumbnail(name) if name in example_names() else abort(404), mimetype="image/png"
-        )
+        return _png(beginning.thumbnail(name) if name in example_names() else abort(404))
 
     @app.get("/preview/<token>/<int:index>/<int:width>.png")
     def preview(token: str, index: int, width: int) -> Response:
         pdf, pages = studio.previews.get(token) or abort(404)
-        width = sorted((width, *PREVIEW_WIDTHS))[1]
-        return Response(
-            page_picture(pdf, index, width) if index < pages else abort(404), mimetype="image/png"
-        )
+        width = min(max(width, NARROWEST_PREVIEW), WIDEST_PREVIEW)
+        return _png(page_picture(pdf, index, width) if index < pages else abort(404))
 
     @app.get("/reference/<file>/<int:index>.png")
     def reference(file: str, index: int) -> Response:
         pictures = studio.reference(project_in(studio.folder, file).reference).pictures
-        return Response(png(pictures[index]) if index < len(pictures) else abort(404), mimetype="image/png")
+        return _png(png(pictures[index]) if index < len(pictures) else abort(404))
 
     @app.get("/printed/<file>/<path:name>")
     def printed(file: str, name: str) -> Response:
         pdf = printing.kept_pdfs(project_in(studio.folder, file)).get(name) or abort(404)
-        return _download(pdf, pdf.name)
+        return _download(pdf)
 
     def results(kind: str, file: str) -> Path:
         return studio.results(project_in(studio.folder, file), trial=kind == "trial")
 
-    @app.get("/<any(results, trial):kind>/<file>/download/<name>")
+    @app.get('/<any(results, trial):kind>/<file>/download/<any("results.xlsx", "report.html"):name>')
     def download(kind: str, file: str, name: str) -> Response:
-        return _download(
-            studio.reader.published(results(kind, file), name if name in DOWNLOADS else abort(404)), name
-        )
+        return _download(studio.reader.published(results(kind, file), name))
 
     @app.get("/trial/<file>/scan/<int:index>")
     def trial_scan(file: str, index: int) -> Response:
         scans = sorted(results("trial", file).with_name("scans").glob("sheet-*"))
-        return _download(scans[index], scans[index].name) if index < len(scans) else abort(404)
+        return _download(scans[index]) if index < len(scans) else abort(404)
 
     @app.route("/<any(results, trial):kind>/<file>/review/", methods=["GET"], defaults={"rest": ""})
     @app.route("/<any(results, trial):kind>/<file>/review/<path:rest>", methods=["GET", "POST"])

@@ -39,12 +39,12 @@ def _created(project: Project, data: Json) -> Json:
 
 
 def from_nothing(studio: Studio, asked: Asked) -> Json:
-    project = new_project(studio.folder, asked.get("name", str))
+    project = new_project(studio.folder, asked.text("name"))
     return _created(project, {"id": project.stem, **asked.data})
 
 
 def from_example(studio: Studio, asked: Asked) -> Json:
-    project = new_project(studio.folder, example := asked.get("example", str))
+    project = new_project(studio.folder, example := asked.text("example"))
     start_from(example, project.path)
     return {"file": project.path.name}
 
@@ -53,7 +53,7 @@ def from_xlsform(studio: Studio, asked: Asked) -> Json:
     from formkit.xlsform.importing import import_xlsform
     from formkit.xlsform.remarks import as_text, by_heading
 
-    with studio.uploads.used_up(asked.get("upload", str)) as path:
+    with studio.uploads.used_up(asked.text("upload")) as path:
         data, remarks = import_xlsform(path)
     project = new_project(studio.folder, path.stem)
     created = {**_created(project, data), "remarks": by_heading(remarks)}
@@ -65,7 +65,7 @@ def from_xlsform(studio: Studio, asked: Asked) -> Json:
 
 
 def from_paper(studio: Studio, asked: Asked) -> Json:
-    with studio.uploads.used_up(upload := asked.get("upload", str)) as path:
+    with studio.uploads.used_up(upload := asked.text("upload")) as path:
         size = studio.reference(path).sizes[0]
         project = new_project(studio.folder, path.stem, FIELDS_FILE)
         studio.uploads.move(upload, studio.folder / f"{project.stem}.reference{path.suffix or '.picture'}")

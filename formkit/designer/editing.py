@@ -25,7 +25,7 @@ def open_form(studio: Studio, asked: Asked) -> Json:
 
 
 def save(studio: Studio, asked: Asked) -> Json:
-    return {"version": asked.project.save(asked.data, asked.get("version", str))}
+    return {"version": asked.project.save(asked.data, asked.text("version"))}
 
 
 def save_copy(studio: Studio, asked: Asked) -> Json:
@@ -38,12 +38,12 @@ def save_copy(studio: Studio, asked: Asked) -> Json:
 
 
 def parse(studio: Studio, asked: Asked) -> Json:
-    return {"data": as_form(parse_json(asked.get("text", str).encode(errors="replace"), "The JSON"))}
+    return {"data": as_form(parse_json(asked.text("text").encode(), "The JSON"))}
 
 
 def attach(studio: Studio, asked: Asked) -> Json:
     """Put a logo, a font or a master list beside the spec."""
-    name = studio.uploads.path(upload := asked.get("upload", str)).name
+    name = studio.uploads.path(upload := asked.text("upload")).name
     return {"name": studio.uploads.move(upload, studio.folder / f"{asked.project.stem}.{name}").name}
 
 

@@ -2,15 +2,13 @@
 
 import multiprocessing
 import signal
-import sys
 import threading
-import traceback
 from collections.abc import Callable
 from multiprocessing.connection import Connection
 from multiprocessing.synchronize import Event
 
 from formkit.designer.reader_port import Progress
-from formkit.errors import InputError
+from formkit.errors import InputError, print_without_values
 from formkit.files import Json
 
 CRASHED = "The work broke off. What was read so far is kept: drop the same scans in again to carry on."
@@ -64,6 +62,6 @@ def _run(work: Callable[[Progress], Json], news: Connection, stop: Event) -> Non
         news.send({"outcome": work(progress)})
     except (InputError, OSError) as error:
         news.send({"error": str(error)})
-    except Exception as error:  # its message may quote someone's value
-        print(*traceback.format_tb(error.__traceback__), type(error).__name__, sep="", file=sys.stderr)
+    except Exception as error:
+        print_without_values(error)
         news.send({"error": CRASHED})

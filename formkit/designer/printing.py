@@ -26,7 +26,7 @@ def print_run(studio: Studio, asked: Asked) -> Json:
         spec = load_spec(project.path)
         given = {name: str(text) for name, text in asked.get("values", dict, {}).items()}
         values = [given]
-        if upload := asked.get("batch", str, ""):
+        if upload := asked.text("batch", ""):
             with studio.uploads.used_up(upload) as path:
                 rows, ignored = read_batch(path, spec)
             values = [given | {name: text for name, text in row.items() if text} for row in rows]
@@ -48,7 +48,7 @@ def print_runs(studio: Studio, asked: Asked) -> Json:
 
 def keep_pdf(studio: Studio, asked: Asked) -> Json:
     """Take in a PDF that was built elsewhere, so that its sheets can be read here too."""
-    path = studio.uploads.path(upload := asked.get("upload", str))
+    path = studio.uploads.path(upload := asked.text("upload"))
     try:
         template = load_form(path).template
     except InputError as error:

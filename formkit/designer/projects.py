@@ -4,17 +4,16 @@ import hashlib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
 from werkzeug.exceptions import Conflict
 
-from formkit.checking import DEVICE_NAMES
 from formkit.designer.tidy import tidy_json
 from formkit.errors import InputError
 from formkit.files import Json, parse_json, read_bytes, write_bytes
-from formkit.schema import FORBIDDEN_IN_NAMES
+from formkit.naming import FORBIDDEN_IN_NAMES, is_reserved
 from formkit.spec import MAX_SPEC_MB
 from formkit.template import SUFFIX as TEMPLATE_SUFFIX
 
@@ -81,23 +80,13 @@ def _version(content: bytes) -> str:
 
 def as_form(data: Any) -> Json:
     """Any other mistake can be shown at its field, and put right there."""
-    level = [data]
-    while level:
-        lists = [
-            node[key]
-            for node in level
-            if isinstance(node, dict)
-            for key in ("fields", "columns")
-            if key in node
-        ]
-        shaped = all(isinstance(node, dict) for node in level) and all(
-            isinstance(each, list) for each in lists
-        )
-        if not shaped or "fields" not in data:
+    nodes = [data]
+    for node in nodes:
+        lists = [node.get(key, []) for key in ("fields", "columns")] if isinstance(node, dict) else None
+        if not lists or "fields" not in data or not all(isinstance(each, list) for each in lists):
             raise InputError('This is not a form. It needs the shape {"fields": [{"type": …}, …]}.')
-        level = [node for each in lists for node in each]
-    form: Json = data
-    return form
+        nodes += chain(*lists)
+    return dict(data)
 
 
 def project_in(folder: Path, name: str) -> Project:
@@ -121,7 +110,7 @@ def projects_in(folder: Path) -> Iterator[tuple[Project, Json]]:
 def safe_stem(wish: str) -> str:
     """A name that is fit for a file on any system, and for a form's id."""
     stem = re.sub("-+", "-", re.sub(f"{FORBIDDEN_IN_NAMES}|[.#%\x7f]", "-", wish))[:MAX_STEM].strip("-")
-    return f"{stem}-form" if stem.casefold() in (*DEVICE_NAMES, "values", "pages") else stem or "form"
+    return f"{stem}-form" if is_reserved(stem) else stem or "form"
 
 
 def new_project(folder: Path, wish: str, suffix: str = SPEC) -> Project:

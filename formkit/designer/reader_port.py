@@ -16,17 +16,17 @@ Progress: TypeAlias = Callable[[str, int, int], None]
 
 
 class Reader(Protocol):
-    """It is pickled, because `read` and `rehearse` run in a process of their own."""
+    """It is pickled, because `read` and `try_out` run in a process of their own."""
 
     def load_reference(self, path: Path) -> list[NDArray[np.uint8]]: ...
 
     def read(self, scans: Path, forms: Path, results: Path, progress: Progress) -> Json:
         """Returns what became of the pages."""
 
-    def rehearse(self, scans: Path, forms: Path, results: Path, progress: Progress) -> Json:
+    def try_out(self, scans: Path, forms: Path, results: Path, progress: Progress) -> Json:
         """Like `read`, after simulating the scans."""
 
-    def standing(self, results: Path) -> Json | None:
+    def status(self, results: Path) -> Json | None:
         """How many sheets and doubts a results folder holds, or None if there is none."""
 
     def published(self, results: Path, name: str) -> Path:

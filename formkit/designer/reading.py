@@ -35,19 +35,19 @@ def read(studio: Studio, asked: Asked) -> Json:
         raise InputError(
             "This form has not been printed from here. Print it, or add the PDF that was printed."
         )
-    if not (uploads := asked.get("uploads", list)):
+    if not (uploads := asked.each("uploads", str)):
         return {}
     # The results hold all that review needs, so no second copy of people's data is kept.
     scans = project.files / DROPPED
     forget = partial(shutil.rmtree, scans, ignore_errors=True)
     forget()
-    for upload in map(str, uploads):
+    for upload in uploads:
         studio.uploads.move(upload, scans / studio.uploads.path(upload).name)
     studio.jobs[project.results] = Job(partial(studio.reader.read, scans, forms, project.results), forget)
-    return standing(studio, asked)
+    return status(studio, asked)
 
 
-def rehearse(studio: Studio, asked: Asked) -> Json:
+def try_out(studio: Studio, asked: Asked) -> Json:
     project = asked.project
     results = studio.results(project, trial=True)
     _refuse_if_busy(studio, results)
@@ -59,16 +59,16 @@ def rehearse(studio: Studio, asked: Asked) -> Json:
         spec = load_spec(project.path)
         values = {question.name: question.sample(Random(0)) for question in spec.given_at_printing}
         form = build(spec, folder / "form", values=[values], copies=TRIAL_COPIES)
-    studio.jobs[results] = Job(partial(studio.reader.rehearse, folder / "scans", form.pdf, results))
-    return standing(studio, asked)
+    studio.jobs[results] = Job(partial(studio.reader.try_out, folder / "scans", form.pdf, results))
+    return status(studio, asked)
 
 
-def standing(studio: Studio, asked: Asked) -> Json:
+def status(studio: Studio, asked: Asked) -> Json:
     results = asked.results
     state = job.state if (job := studio.jobs.get(results)) else {"running": False}
     if state["running"]:
         return state
-    return {**state, "folder": str(results), "results": studio.reader.standing(results)}
+    return {**state, "folder": str(results), "results": studio.reader.status(results)}
 
 
 def stop(studio: Studio, asked: Asked) -> Json:

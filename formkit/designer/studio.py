@@ -2,7 +2,7 @@
 
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 from wsgiref.types import WSGIApplication
 
 from formkit.designer.jobs import Job
@@ -10,10 +10,8 @@ from formkit.designer.projects import Project, as_form, project_in
 from formkit.designer.reader_port import Reader
 from formkit.designer.references import remembering
 from formkit.designer.uploads import Uploads
-from formkit.errors import InputError
 from formkit.files import Json
-
-Kind = TypeVar("Kind")
+from formkit.web import asked
 
 
 class Studio:
@@ -57,18 +55,14 @@ class Studio:
                 stack.callback(job.close)
 
 
-class Asked:
+class Asked(asked.Asked):
     def __init__(self, studio: Studio, body: Any) -> None:
-        self._studio, self._body = studio, body if isinstance(body, dict) else {}
-
-    def get(self, key: str, kind: type[Kind], default: Kind | None = None) -> Kind:
-        if not isinstance(value := self._body.get(key, default), kind):
-            raise InputError(f'The page sent no proper "{key}". Reload it.')
-        return value
+        super().__init__(body)
+        self._studio = studio
 
     @property
     def project(self) -> Project:
-        return project_in(self._studio.folder, self.get("file", str))
+        return project_in(self._studio.folder, self.text("file"))
 
     @property
     def data(self) -> Json:
@@ -76,4 +70,4 @@ class Asked:
 
     @property
     def results(self) -> Path:
-        return self._studio.results(self.project, trial=self.get("trial", bool, False))
+        return self._studio.results(self.project, trial=self.flag("trial"))

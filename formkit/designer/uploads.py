@@ -4,13 +4,14 @@ import re
 import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import chain, count
 from pathlib import Path
 from tempfile import mkdtemp
 
 from filelock import FileLock, Timeout
 
-from formkit.checking import DEVICE_NAMES
 from formkit.errors import InputError
+from formkit.naming import is_device
 
 MAX_NAME = 100
 HIDDEN, IN_USE, DROPPED = ".formkit-", "in-use.lock", ".dropped"
@@ -65,9 +66,8 @@ class Uploads:
 
     def move(self, id: str, target: Path) -> Path:
         """To `target`, or to a numbered name if that is taken."""
-        source, free, number = self.path(id), target, 1
-        while free.exists():
-            free = target.with_stem(f"{target.stem} ({(number := number + 1)})")
+        source, numbered = self.path(id), (target.with_stem(f"{target.stem} ({n})") for n in count(2))
+        free = next(path for path in chain([target], numbered) if not path.exists())
         free.parent.mkdir(parents=True, exist_ok=True)
         shutil.move(source, free)
         self._paths.pop(id).parent.rmdir()
@@ -94,4 +94,4 @@ class Uploads:
 def _file_name(name: str) -> str:
     plain = re.sub(r'[\x00-\x1f/\\:*?"<>|]', "_", name).rstrip(". ") or "file"
     plain = plain.encode(errors="replace")[-2 * MAX_NAME :].decode(errors="ignore")[-MAX_NAME:]
-    return f"_{plain}" if plain.casefold().partition(".")[0] in DEVICE_NAMES else plain
+    return f"_{plain}" if is_device(plain) else plain

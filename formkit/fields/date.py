@@ -85,13 +85,12 @@ class Date(DigitBoxes):
 
     def parts(self) -> list[Part]:
         return [
-            Part(
-                self._year_digits if unit == "y" else 2,
-                phrase(UNITS[unit], self.style.languages),
-                "/" if index else "",
-            )
+            Part(self._boxes(unit), phrase(UNITS[unit], self.style.languages), "/" if index else "")
             for index, unit in enumerate(self.order)
         ]
+
+    def _boxes(self, unit: str) -> int:
+        return self._year_digits if unit == "y" else 2
 
     def legend(self) -> str:
         return f"{self.order} {self.solar}"
@@ -142,7 +141,7 @@ class Date(DigitBoxes):
                 return self._value(year, month, day)
         elif text.isdecimal() and len(text) == 4 + self._year_digits:
             return super().parse(text)
-        shape = "/".join(unit.upper() * (self._year_digits if unit == "y" else 2) for unit in self.order)
+        shape = "/".join(unit.upper() * self._boxes(unit) for unit in self.order)
         raise InputError(f'"{text}" is not a date. Type it as on the form, {shape}, or as YYYY-MM-DD.')
 
     def check(self, value: str) -> str:

@@ -74,9 +74,8 @@ class Digits(DigitBoxes):
 
     @cached_property
     def min_length(self) -> int:
-        whole = (
-            self.length >= LONG_NUMBER and "pattern" not in self.settings
-        ) or "check_digit" in self.settings
+        is_long = self.length >= LONG_NUMBER and "pattern" not in self.settings
+        whole = is_long or "check_digit" in self.settings
         return int(self.settings.get("min_length", self.length if whole else 1))
 
     @cached_property
@@ -93,10 +92,8 @@ class Digits(DigitBoxes):
         try:
             self.invent(Random(0))
         except InputError as error:
-            yield Problem(
-                next((f".{key}" for key in ("pattern", "check_digit") if key in self.settings), ""),
-                str(error),
-            )
+            paths = (f".{key}" for key in ("pattern", "check_digit") if key in self.settings)
+            yield Problem(next(paths, ""), str(error))
 
     def parts(self) -> list[Part]:
         return [Part(int(boxes)) for boxes in self.settings.get("groups", [self.length])]

@@ -1,6 +1,7 @@
 """Fields within fields: making them, walking through them and laying them out."""
 
 from collections.abc import Iterator, Mapping
+from math import ceil
 
 from formkit.errors import InputError, Problem, SpecError
 from formkit.fields.base import Field, Piece, Room
@@ -39,14 +40,12 @@ def pieces_of(fields: Mapping[str, Field], room: Room) -> list[Piece]:
             problems.append(Problem(path, str(error)))
         else:
             if (excess := width_of(own) - room.width) > SLACK:
-                problems.append(
-                    Problem(
-                        path,
-                        f"it is {excess:.1f} mm {TOO_WIDE} for the {room.width:.0f} mm that it has. Take out "
-                        f"{-int(-excess // room.box_width)} digit box(es) or as much else, or shorten the "
-                        "longest words of its labels.",
-                    )
+                message = (
+                    f"it is {excess:.1f} mm {TOO_WIDE} for the {room.width:.0f} mm that it has. Take out "
+                    f"{ceil(excess / room.box_width)} digit box(es) or as much else, or shorten the "
+                    "longest words of its labels."
                 )
+                problems.append(Problem(path, message))
             pieces += [piece._replace(source=path + piece.source) for piece in own]
     if problems:
         raise SpecError(problems)

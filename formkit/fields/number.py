@@ -84,11 +84,7 @@ class Number(DigitBoxes):
     def misplaced(self, written: list[str]) -> str:
         whole, *fraction = written
         decimals = "".join(fraction).rstrip()
-        return (
-            GAP_INSIDE
-            if EMPTY in whole.strip() or EMPTY in (whole + decimals).strip() or EMPTY in decimals
-            else ""
-        )
+        return GAP_INSIDE if EMPTY in (whole + decimals).strip() or EMPTY in decimals else ""
 
     def parse(self, text: str) -> str:
         plain = text.replace("٫", ".").replace("٬", ",")

@@ -83,12 +83,6 @@ class Phone(Digits):
             return None
         return number if phonenumbers.is_valid_number(number) else None
 
-    def international(self, value: str) -> str:
-        """The number in E.164, such as +93701234567, or "" if it is not valid."""
-        from phonenumbers import PhoneNumberFormat, format_number
-
-        return format_number(number, PhoneNumberFormat.E164) if (number := self._valid(value)) else ""
-
     def parse(self, text: str) -> str:
         too_long = len(re.sub(r"\D", "", text)) > self.length
         number = self._valid(text) if too_long or text.startswith("+") else None

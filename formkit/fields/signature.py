@@ -10,7 +10,7 @@ from formkit.fields.text import WIDTH
 from formkit.files import Json
 from formkit.readings import BLANK, INK, Decoded, Reading
 
-BOX = (70, 16)
+USUAL_WIDTH, HEIGHT = 70, 16
 
 
 class Signature(YesOrNo):
@@ -23,10 +23,8 @@ class Signature(YesOrNo):
     stretches = True
 
     def draw(self, room: Room) -> Drawing:
-        width, height = (
-            (room.width, room.digit_box[1]) if room.in_table else (min(BOX[0], room.width), BOX[1])
-        )
-        width = self.settings.get("width", width)
+        width = self.settings.get("width", room.width if room.in_table else min(USUAL_WIDTH, room.width))
+        height = room.digit_box[1] if room.in_table else HEIGHT
         return Drawing(width, height).add_box(Place("image", width, height))
 
     def decode(self, readings: Sequence[Reading]) -> Decoded:

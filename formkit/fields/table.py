@@ -20,6 +20,7 @@ MIN_COLUMN = 9.0
 MIN_WRITING_WIDTH = 24.0
 ROOMY_WRITING_WIDTH = 45.0
 ROOMY_HEADER = 26.0
+SHARED_WITH_TOTAL = ("decimals", "unit", "numerals", "sensitive")
 
 
 class Table(Field):
@@ -77,11 +78,7 @@ class Table(Field):
     def _total(self, column: Number) -> Number:
         word = phrase("total", self.style.languages)
         settings: Json = {
-            **{
-                key: column.settings[key]
-                for key in ("decimals", "unit", "numerals", "sensitive")
-                if key in column.settings
-            },
+            **{key: value for key, value in column.settings.items() if key in SHARED_WITH_TOTAL},
             "name": f"{column.name}_total",
             "label": f"{next(iter(word.values()))}: {self.style.first_wording(column.label)}",
             "length": min(MAX_LENGTH, len(str(int(column.most * len(self.rows))))),

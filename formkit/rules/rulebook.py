@@ -27,7 +27,7 @@ class Match(NamedTuple):
     entries: set[tuple[str, ...]]
 
 
-class Guarded(NamedTuple):
+class RuledSlot(NamedTuple):
     """A slot with its rules."""
 
     slot: Slot
@@ -57,8 +57,8 @@ class Rulebook:
             lambda text, table=None, check=False: Expression(text, self._names, table, check=check)
         )
         self._match = cache(lambda question, table: match_of(question, table, self._names, spec.lists))
-        every = map(self._guard, spec.slots.values())
-        self.guarded = [guarded for guarded in every if any(guarded[1:])]
+        every = map(self._ruled, spec.slots.values())
+        self.ruled_slots = [ruled for ruled in every if any(ruled[1:])]
         self.checks = [self._check(rule["check"], None, rule) for rule in spec.data.get("rules", ())]
         self._rows: dict[tuple[str, int], list[Slot]] = {}
         for slot in spec.slots.values():
@@ -69,7 +69,7 @@ class Rulebook:
         message = " / ".join(self._spec.style.wordings(settings.get("message", "")))
         return self._expression(text, table, True), message or f"it breaks the rule {text}"
 
-    def _guard(self, slot: Slot) -> Guarded:
+    def _ruled(self, slot: Slot) -> RuledSlot:
         question, settings = slot.question, slot.question.settings
         conditions = [self._expression(text) for text in slot.conditions]
         if "relevant" in settings:
@@ -84,38 +84,34 @@ class Rulebook:
             reason = f"{settings['total_of']} does not add up to {question.name}"
             checks.append((self._expression(total_expression(question), slot.table, True), reason))
         match = self._match(question, slot.table) if "list_match" in settings else None
-        return Guarded(slot, conditions, required, checks, match)
+        return RuledSlot(slot, conditions, required, checks, match)
 
     def broken(self, values: Values) -> dict[str, str]:
-        flags = [flag for guarded in self.guarded for flag in self.broken_by(guarded, values)]
+        flags = [flag for ruled in self.ruled_slots for flag in self.broken_by(ruled, values)]
         for expression, reason in self.checks:
             if expression.holds(values) is False:
                 flags += [(path, reason) for path in expression.paths(values)]
         return dict(reversed(flags))
 
-    def broken_by(self, guarded: Guarded, values: Values) -> Iterator[tuple[str, str]]:
-        slot, row = guarded.slot, guarded.slot.row
+    def broken_by(self, ruled: RuledSlot, values: Values) -> Iterator[tuple[str, str]]:
+        slot, row = ruled.slot, ruled.slot.row
         if (value := values.get(slot.path)) is None:
             return
-        verdicts = [condition.holds(values, row) for condition in guarded.conditions]
+        verdicts = [condition.holds(values, row) for condition in ruled.conditions]
         if not is_answered(slot.question, value):
-            if (
-                guarded.required
-                and all(verdicts)
-                and guarded.required.holds(values, row)
-                and self._in_use(slot, values)
-            ):
+            due = ruled.required and all(verdicts) and ruled.required.holds(values, row)
+            if due and self._in_use(slot, values):
                 yield slot.path, REQUIRED
             return
-        for condition, verdict in zip(guarded.conditions, verdicts, strict=True):
+        for condition, verdict in zip(ruled.conditions, verdicts, strict=True):
             if verdict is False:
                 reason = NOT_SKIPPED.format(slot.question.name, condition.text)
                 yield from ((path, reason) for path in (slot.path, *condition.paths(values, row)))
-        for expression, reason in guarded.checks:
+        for expression, reason in ruled.checks:
             if expression.holds(values, row) is False:
                 yield from ((path, reason) for path in (slot.path, *expression.paths(values, row)))
-        if guarded.match:
-            yield from _mismatch(slot, guarded.match, values)
+        if ruled.match:
+            yield from _mismatch(slot, ruled.match, values)
 
     def _in_use(self, slot: Slot, values: Values) -> bool:
         if not slot.table:
@@ -133,9 +129,7 @@ def _mismatch(slot: Slot, match: Match, values: Values) -> Iterator[tuple[str, s
         others = " and ".join(other.question.name for other in match.others)
         name = slot.question.settings["list"]
         reason = f'the list "{name}" has this {slot.question.name} under another {others}'
-        # What was printed in the QR code cannot have been misread.
-        written = [
-            slot.path,
-            *(p for p, o in zip(paths[1:], match.others, strict=True) if not o.question.given_at_printing),
-        ]
-        yield from ((path, reason) for path in written)
+        yield slot.path, reason
+        for path, other in zip(paths[1:], match.others, strict=True):
+            if not other.question.given_at_printing:  # what the QR code says cannot have been misread
+                yield path, reason

@@ -7,7 +7,7 @@ from random import Random
 from formkit.fields import Slot
 from formkit.fields.number import Number
 from formkit.rules.expressions import Expression
-from formkit.rules.rulebook import Guarded, Rulebook
+from formkit.rules.rulebook import Rulebook, RuledSlot
 from formkit.spec import Spec
 
 PASSES = 4
@@ -24,28 +24,25 @@ def keeping_rules(
     for _ in range(PASSES):
         if not rulebook.broken(values):
             break
-        for guarded in rulebook.guarded:
-            if guarded.slot.path not in fixed:
-                _mend(rulebook, guarded, values, random)
+        for ruled in rulebook.ruled_slots:
+            if ruled.slot.path not in fixed:
+                _mend(rulebook, ruled, values, random)
         for check, _ in rulebook.checks:
             for path in check.paths(values):
                 for value in _candidates(spec.slots[path], [check], values, random):
-                    if (
-                        path not in fixed
-                        and check.holds(values) is False
-                        and check.holds({**values, path: value})
-                    ):
+                    broken = path not in fixed and check.holds(values) is False
+                    if broken and check.holds({**values, path: value}):
                         values[path] = value
     return values
 
 
-def _mend(rulebook: Rulebook, guarded: Guarded, values: dict[str, str], random: Random) -> None:
-    slot = guarded.slot
-    if any(condition.holds(values, slot.row) is False for condition in guarded.conditions):
+def _mend(rulebook: Rulebook, ruled: RuledSlot, values: dict[str, str], random: Random) -> None:
+    slot = ruled.slot
+    if any(condition.holds(values, slot.row) is False for condition in ruled.conditions):
         values[slot.path] = slot.question.typed("")
         return
-    candidates = _candidates(slot, [check for check, _ in guarded.checks], values, random)
-    while any(rulebook.broken_by(guarded, values)) and (value := next(candidates, None)) is not None:
+    candidates = _candidates(slot, [check for check, _ in ruled.checks], values, random)
+    while any(rulebook.broken_by(ruled, values)) and (value := next(candidates, None)) is not None:
         values[slot.path] = value
 
 

@@ -8,7 +8,7 @@ from formkit.fields.choice import Choice
 from formkit.fields.nesting import walk
 from formkit.phrases import phrase
 from formkit.rules.syntax import Parsed, normal, parse
-from formkit.style import Label
+from formkit.style import Label, in_language
 
 if TYPE_CHECKING:
     from formkit.spec import Spec
@@ -44,10 +44,6 @@ def _note(parsed: Parsed, questions: dict[str, Question], languages: tuple[str, 
     elif question.value_type == "boolean" and answer in ("yes", "no"):
         said = phrase(str(answer), languages)
     return {
-        code: f"{only_if} “{_in(question.label, code)}” {sign} {_in(said, code)}"
+        code: f"{only_if} “{in_language(question.label, code)}” {sign} {in_language(said, code)}"
         for code, only_if in phrase("only_if", languages).items()
     }
-
-
-def _in(label: Label, language: str) -> str:
-    return label if isinstance(label, str) else label.get(language) or next(iter(label.values()))

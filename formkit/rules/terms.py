@@ -52,9 +52,8 @@ class Names:
         self._by_table: dict[str | None, dict[str, Reference]] = {None: {}}
         for slot in slots:
             named = self._by_table.setdefault(slot.table and normal(slot.table), {})
-            named.setdefault(normal(slot.question.name), Reference(slot.question, {})).paths[slot.row] = (
-                slot.path
-            )
+            reference = named.setdefault(normal(slot.question.name), Reference(slot.question, {}))
+            reference.paths[slot.row] = slot.path
         self._columns = {
             f"{table}.{name}": reference._replace(whole_column=True)
             for table, named in self._by_table.items()

@@ -1,14 +1,12 @@
 """Makes a Flask app that has the shared styles and fonts, and answers mistakes in plain words."""
 
 import mimetypes
-import sys
-import traceback
 from pathlib import Path
 
 from flask import Flask, Response, abort, jsonify, send_file, send_from_directory
 from werkzeug.exceptions import HTTPException
 
-from formkit.errors import InputError
+from formkit.errors import InputError, cause_of, print_without_values
 from formkit.shaping import bundled_fonts
 
 SHARED = Path(__file__).with_name("static")
@@ -48,8 +46,9 @@ def make_app(static: Path) -> Flask:
 def _explain(error: Exception) -> tuple[Response, int]:
     if isinstance(error, InputError):
         return jsonify(error=str(error)), 400
+    if isinstance(error, OSError):
+        return jsonify(error=f"{cause_of(error)}. Put that right, then try again."), 400
     if isinstance(error, HTTPException):
         return jsonify(error=error.description), error.code or 500
-    # The message of an exception may quote someone's value, so only its kind and place are shown.
-    print(*traceback.format_tb(error.__traceback__), type(error).__name__, sep="", file=sys.stderr)
+    print_without_values(error)
     return jsonify(error="This is a fault in formkit. Please report what its terminal window shows."), 500

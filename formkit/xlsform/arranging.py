@@ -125,9 +125,8 @@ class Arranger:
         shared = [{k: v for k, v in row.fields[0].items() if k not in ("name", "label")} for row in rows]
         if any(own != shared[0] or "hint" in own for own in shared):
             return []
-        if len({row.bound("required") for row in rows}) > 1 or any(
-            r.bound(k) for r in rows for k in OWN_RULES
-        ):
+        has_own_rules = any(row.bound(key) for row in rows for key in OWN_RULES)
+        if has_own_rules or len({row.bound("required") for row in rows}) > 1:
             return []
         questions = [{key: r.fields[0][key] for key in ("name", "label") if key in r.fields[0]} for r in rows]
         matrix = {**shared[0], "type": "matrix", "name": group.name, "label": "", **self._heading(group)}

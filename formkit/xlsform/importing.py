@@ -7,7 +7,7 @@ from typing import NamedTuple
 from formkit.errors import InputError, SpecError
 from formkit.files import Json
 from formkit.layout import lay_out
-from formkit.schema import FORBIDDEN_IN_NAMES
+from formkit.naming import as_id
 from formkit.spec import Spec, parse_spec
 from formkit.xlsform.arranging import Arranger, choose_fields, columns_of
 from formkit.xlsform.elements import Element
@@ -32,9 +32,8 @@ def import_xlsform(path: Path) -> Imported:
     if has_font:
         _leave_off_misfits(top, form)
     arranger = Arranger(form, wording, has_font)
-    if not all(
-        arranger.holds(columns_of(e)) for e in top.descendants() if e.type == "repeat" and columns_of(e)
-    ):
+    tables = [columns_of(element) for element in top.descendants() if element.type == "repeat"]
+    if not all(arranger.holds(columns) for columns in tables if columns):
         form["orientation"] = "landscape"
         arranger = Arranger(form, wording, has_font)
     form["fields"] = arranger.fields(top)
@@ -52,7 +51,7 @@ def import_xlsform(path: Path) -> Imported:
 
 def _form(tree: Json, wording: Wording) -> Json:
     form = {
-        "id": re.sub(FORBIDDEN_IN_NAMES, "_", tree["id_string"][:64]),
+        "id": as_id(tree["id_string"]),
         "title": wording.label(tree["title"]),
         "languages": wording.languages,
     }

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from decimal import Decimal
 
+from formkit.fields.digits import LONG_NUMBER
 from formkit.fields.number import MAX_LENGTH
 from formkit.files import Json
 from formkit.xlsform.elements import Element
@@ -14,9 +15,6 @@ from formkit.xlsform.wording import Wording, quotes_answers
 from formkit.xlsform.xpath_reading import parse
 
 WHOLE_BOXES, DECIMAL_BOXES, DIGIT_BOXES = 6, 2, 12
-PERSONAL_FROM = 9
-"""A number of this many digits is likely to be someone's phone or id."""
-
 MAX_SCALE, MAX_FILTERED = 11, 40
 SOLAR_APPEARANCE = "persian"
 OTHER_CALENDARS = {"ethiopian", "coptic", "islamic", "bikram-sambat", "myanmar", "buddhist"}
@@ -126,7 +124,7 @@ def _number(element: Element, constraint: ast.expr | None, _: Wording) -> Json:
         settings["min"] = _tidy(least)
     if limits.most is not None and 0 <= limits.most < 10 ** settings["length"]:
         settings["max"] = _tidy(limits.most)
-    return settings | ({"sensitive": True} if length >= PERSONAL_FROM else {})
+    return settings | ({"sensitive": True} if length >= LONG_NUMBER else {})
 
 
 def _digits(element: Element, limits: Limits, boxes: int | None) -> Json:
@@ -141,7 +139,7 @@ def _digits(element: Element, limits: Limits, boxes: int | None) -> Json:
     settings: Json = {"type": "digits", "length": length, "min_length": min(limits.shortest or 1, length)}
     if limits.pattern and not re.fullmatch(r"\^?(\\d|\[0-9\])(\{[\d,]+\}|[+*])\$?", limits.pattern):
         settings["pattern"] = limits.pattern
-    return settings | ({"sensitive": True} if length >= PERSONAL_FROM else {})
+    return settings | ({"sensitive": True} if length >= LONG_NUMBER else {})
 
 
 def _text(element: Element, constraint: ast.expr | None, _: Wording) -> Json:

@@ -104,6 +104,10 @@ def _grids(path: Path) -> dict[str, Grid]:
     }
 
 
+def _evenly_spaced(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).split())
+
+
 def _word(text: str) -> str:
     return "_".join(text.lower().split())
 
@@ -113,7 +117,7 @@ def _header(cell: str, known: list[str], spellings: dict[str, str]) -> str:
 
     A language is spelt in every column as in its first, since pyxform would take it for another one.
     """
-    cell = " ".join(unicodedata.normalize("NFKC", cell).split())
+    cell = _evenly_spaced(cell)
     first, *rest = re.split(r"\s*::\s*" if "::" in cell else r"\s*:\s*", cell)
     if _word(first) not in known:
         return ""
@@ -140,9 +144,7 @@ def _rows(sheet: str, grid: Grid, path: Path, spellings: dict[str, str]) -> list
 
 
 def _type(cell: str, lists: set[str]) -> str:
-    keyword, *rest = TWO_WORD_TYPES.sub(
-        r"\1_\2", " ".join(unicodedata.normalize("NFKC", cell).split())
-    ).split(" ")
+    keyword, *rest = TWO_WORD_TYPES.sub(r"\1_\2", _evenly_spaced(cell)).split(" ")
     spelt = {"or_other": "or_other"} | {name.lower(): name for name in lists}
     rest = [word if word in lists else spelt.get(word.lower(), word) for word in rest]
     return " ".join([keyword.lower().replace("datetime", "dateTime"), *rest])

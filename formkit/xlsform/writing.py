@@ -8,7 +8,6 @@ from itertools import count
 from formkit.fields import Field, Question
 from formkit.fields.choice import Choice
 from formkit.fields.digits import Digits
-from formkit.fields.groups import Container
 from formkit.fields.matrix import Matrix
 from formkit.fields.number import Number
 from formkit.fields.prose import Heading, Note
@@ -16,7 +15,7 @@ from formkit.fields.table import Table
 from formkit.files import Json
 from formkit.phrases import phrase
 from formkit.spec import Spec
-from formkit.style import Label
+from formkit.style import Label, in_language
 from formkit.xlsform.xpath_writing import UntranslatableError, XPathWriter
 
 NOT_IN_A_NAME = re.compile(
@@ -73,12 +72,8 @@ class XlsForm:
             self._settings["default_language"] = _language(self._languages[0])
         meta = {"name": "meta", "children": [{"name": "instanceID"}]}
         instance = [*self._add_all(spec.fields, None), meta]
-        self.structure: Json = {
-            "root": "data",
-            "id": xml_name(spec.id),
-            "version": version,
-            "instance": instance,
-        }
+        named = {"root": "data", "id": xml_name(spec.id), "version": version}
+        self.structure: Json = {**named, "instance": instance}
         self.left_out += [f"the rule {rule['check']}" for rule in spec.data.get("rules", ())]
 
     def workbook(self) -> bytes:
@@ -110,9 +105,7 @@ class XlsForm:
 
     def _wordings(self, label: Label) -> list[str]:
         """In each language. ${ would refer to a field."""
-        texts = {"": label} if isinstance(label, str) else label
-        fallback = next(filter(None, texts.values()), "")
-        return [(texts.get(code) or fallback).replace("${", "$ {") for code in self._languages]
+        return [in_language(label, code).replace("${", "$ {") for code in self._languages]
 
     def _texts(self, column: str, label: Label) -> Row:
         if len(self._languages) == 1:
@@ -152,24 +145,13 @@ class XlsForm:
             return [{"name": self._row("note", self._free_name(field.name or "note"), field, table)["name"]}]
         if isinstance(field, Question):
             return [node for slot in field.slots() for node in self._add_question(slot.question, table)]
-        inside = (
-            field.children().values()
-            if isinstance(field, Container)
-            else dict.fromkeys(s.question for s in field.slots())
-        )
+        # A group's or a row's fields, or else the questions that a matrix is made of.
+        inside = list(field.children().values()) or [*dict.fromkeys(s.question for s in field.slots())]
         if not (inside and {"label", "relevant"} & field.settings.keys()) and not isinstance(field, Matrix):
             return self._add_all(inside, table)
         start, name = len(self._survey), self._free_name(field.name or "group")
         self._row("begin_group", name, field, table)["appearance"] = "field-list" * isinstance(field, Matrix)
-        if isinstance(field, Container):
-            children = self._add_all(inside, table)
-        else:
-            children = [
-                node
-                for question in inside
-                if isinstance(question, Question)
-                for node in self._add_question(question, table)
-            ]
+        children = self._add_all(inside, table)
         self._survey.append({"type": "end_group"})
         if not children:
             del self._survey[start:]
@@ -196,20 +178,14 @@ class XlsForm:
         if question.value_type == "picture":
             # Handwriting that no one has typed can come as a picture. Tablets never show this question.
             picture = self._free_name(f"{name}_picture")
-            self._survey.append(
-                {
-                    "type": "image",
-                    "name": picture,
-                    **self._texts("label", question.label),
-                    "relevant": "false()",
-                }
-            )
+            label = self._texts("label", question.label)
+            self._survey.append({"type": "image", "name": picture, **label, "relevant": "false()"})
             nodes.append({"name": picture, "type": "image", "field": question.name})
         return nodes
 
     def _type_of(self, question: Question) -> tuple[str, Row]:
         if isinstance(question, Choice):
-            options = self._list(self._names[question], question.options)
+            options = self._list(f"{self._names[question]}_options", question.options)
             return f"select_{'multiple' if question.multiple else 'one'} {options}", {}
         if isinstance(question, Digits):
             sizes = {"paper_boxes": str(question.length), "paper_region": question.settings.get("region", "")}
@@ -227,18 +203,12 @@ class XlsForm:
             return question.value_type, {}
         return "barcode" if question.type_name == "barcode" else "text", {}
 
-    def _list(self, wish: str, options: Sequence[tuple[str, Label]]) -> str:
-        name = (
-            wish if wish == YES_NO and [value for value, _ in options] == ["yes", "no"] else f"{wish}_options"
-        )
+    def _list(self, name: str, options: Sequence[tuple[str, Label]]) -> str:
         name = name.replace(".", "_")  # a list whose name has an ending is taken for a file
-        self._choices.setdefault(
-            name,
-            [
-                {"list_name": name, "name": value, **self._texts("label", label or value)}
-                for value, label in options
-            ],
-        )
+        self._choices[name] = [
+            {"list_name": name, "name": value, **self._texts("label", label or value)}
+            for value, label in options
+        ]
         return name
 
 

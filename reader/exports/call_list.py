@@ -79,10 +79,7 @@ class CallList:
                 continue
             people = self._people.setdefault(phone, [])
             if answer == YES or self._waived:
-                entries = (name and _entry(name, head, row) for name in source.columns)
-                values = (
-                    "" if not e else None if e.status == REVIEW else sys.intern(e.value) for e in entries
-                )
+                values = (_sure_value(name and _entry(name, head, row)) for name in source.columns)
                 people.append(_Person(sheet.id, tuple(values)))
 
     def contacts(self, is_barred: Callable[[str], bool], ticks: list[bool]) -> Iterator[Contact]:
@@ -112,6 +109,12 @@ class CallList:
 
 def _entry(name: FieldName, head: dict[str, Entry], row: dict[str, Entry]) -> Entry | None:
     return (row if name.table else head).get(name.column.name)
+
+
+def _sure_value(entry: Entry | None) -> str | None:
+    if entry and entry.status == REVIEW:
+        return None
+    return sys.intern(entry.value) if entry else ""  # a block's name recurs on thousands of rows
 
 
 def _answer(source: Source, head: dict[str, Entry], row: dict[str, Entry], sheet: Sheet) -> int:

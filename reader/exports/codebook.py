@@ -19,15 +19,8 @@ OWN_COLUMNS = {
 def codebook(forms: list[FormRecord]) -> Table:
     styles = [version.spec.style for form in forms for version in form.versions]
     languages = list(dict.fromkeys(language for style in styles for language in style.languages)) or ["en"]
-    header = [
-        "table",
-        "field",
-        "type",
-        "option",
-        *(f"label ({code})" for code in languages),
-        "unit",
-        "personal",
-    ]
+    labels = [f"label ({code})" for code in languages]
+    header = ["table", "field", "type", "option", *labels, "unit", "personal"]
 
     def wordings(label: Label) -> list[str]:
         if isinstance(label, str):
@@ -39,13 +32,11 @@ def codebook(forms: list[FormRecord]) -> Table:
             for table, columns in form.tables.items():
                 name = form.versions[0].spec.table_name(table)
                 for column in columns:
-                    assert column.question
-                    kind, label = column.question.type_name, column.question.label
-                    unit = " / ".join(
-                        column.question.style.wordings(column.question.settings.get("unit", ""))
-                    )
-                    personal = "yes" if column.personal else "no"
-                    yield Row([name, column.name, kind, "", *wordings(label), unit, personal])
+                    question, personal = column.question, "yes" if column.personal else "no"
+                    assert question
+                    unit = " / ".join(question.style.wordings(question.settings.get("unit", "")))
+                    about = [question.type_name, "", *wordings(question.label), unit, personal]
+                    yield Row([name, column.name, *about])
                     for option, label in options_of(form, table, column).items():
                         yield Row([name, column.name, "", option, *wordings(label), "", ""])
         for name, meaning in OWN_COLUMNS.items():

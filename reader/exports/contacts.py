@@ -85,9 +85,10 @@ class Contacts(Exporter):
         table = Table(self.name, columns, lambda: self._rows(contacts, before, exported))
         exported.notes += write_table(table, out)
         exported.counts.update(calls.counts)
-        if purged := data.store.setting(f"purged from {self._list}"):
-            exported.notes += [PURGED_SINCE.format(purged)] if self.options.changes else []
-        if (before or purged) and not self.options.changes:
+        purged = data.store.setting(f"purged from {self._list}")
+        if self.options.changes and purged:
+            exported.notes.append(PURGED_SINCE.format(purged))
+        elif not self.options.changes and (before or purged):
             exported.notes.append(
                 "The last list has numbers that this one lacks. Replace it, do not add to it."
             )

@@ -25,10 +25,6 @@ class Dataset:
         self._sharing = Sharing(store, forms, share, key) if share else None
         self.forms: list[FormRecord] = self._sharing.forms if self._sharing else forms
 
-    @property
-    def shared(self) -> bool:
-        return self._sharing is not None
-
     def sheets(self, form: str | None = None) -> Iterator[Sheet]:
         """Of one form id or of all, in the order of reading, each once however often it was scanned."""
         sheets = views.sheets(self.store, form or self._only)
@@ -36,9 +32,9 @@ class Dataset:
 
     def exclusions(self, form: str) -> Iterator[Exclusion]:
         for exclusion in views.exclusions(self.store, form):
-            yield (
-                exclusion._replace(sheet=self._sharing.sheet(exclusion.sheet)) if self._sharing else exclusion
-            )
+            if self._sharing:
+                exclusion = exclusion._replace(sheet=self._sharing.sheet(exclusion.sheet))
+            yield exclusion
 
     def pictures(self, sheet: Sheet) -> dict[str, bytes]:
         """A JPEG, by path, of each text or signature field that has writing in it."""
@@ -47,12 +43,9 @@ class Dataset:
     def cutter(self, sheet: Sheet) -> Callable[[], dict[str, bytes]]:
         """The slow part of `pictures`, which any thread may run."""
         template, pages = sheet.template, []
+        hidden = self._sharing.personal[template.fingerprint] if self._sharing else {}
         for leaf in sheet.leaves:
-            paths = [
-                p
-                for p in written_in(template, leaf)
-                if not (self._sharing and self._sharing.hides(template, p))
-            ]
+            paths = [path for path in written_in(template, leaf) if path not in hidden]
             if paths and (jpeg := picture_of(self.store, leaf)):
                 pages.append((jpeg, template, leaf.number, paths))
         return lambda: {path: crop for page in pages for path, crop in cut_out(*page).items()}

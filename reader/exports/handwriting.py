@@ -25,9 +25,8 @@ def save_pictures(data: Dataset, new_file: NewFile, exported: Exported) -> dict[
     saved, sheets = {}, data.sheets()
     exported.counts["pictures"] = 0
     with ThreadPoolExecutor(THREADS) as pool:  # decoding the pages is most of the work, and frees the GIL
-        while cutting := {
-            sheet.id: pool.submit(data.cutter(sheet)) for sheet in islice(sheets, SHEETS_AT_ONCE)
-        }:
+        while some := list(islice(sheets, SHEETS_AT_ONCE)):
+            cutting = {sheet.id: pool.submit(data.cutter(sheet)) for sheet in some}
             for sheet, cut in cutting.items():
                 for path, jpeg in cut.result().items():
                     with new_file(picture_name(sheet, path)) as file:

@@ -68,10 +68,7 @@ class Odk(Exporter):
         with bundle(out) as new_file:
             for form in data.forms:
                 structures = {t.fingerprint: self._structure(form, t, new_file) for t in form.versions}
-                images = {
-                    fingerprint: self._images(form, structure)
-                    for fingerprint, structure in structures.items()
-                }
+                images = {version: self._images(form, each) for version, each in structures.items()}
                 for sheet in data.sheets(form.id):
                     version = sheet.template.fingerprint
                     self._submit(data, sheet, structures[version], images[version], new_file)
@@ -98,11 +95,8 @@ class Odk(Exporter):
             )
         nodes = list(nodes_in(structure["instance"]))
         placed = {(table, node.get(key)) for table, node in nodes for key in ("field", "time_field")}
-        if extra := {
-            s.question.name: None
-            for s in template.spec.slots.values()
-            if (s.table, s.question.name) not in placed
-        }:
+        columns = dict.fromkeys((slot.table, slot.question.name) for slot in template.spec.slots.values())
+        if extra := [name for table, name in columns if (table, name) not in placed]:
             notes.append(f"The XLSForm of {form.id} has no place for {', '.join(extra)}, which is left out.")
         if calculated := [node["name"] for _, node in nodes if node.get("type") == "calculate"]:
             notes.append(f"What the XLSForm of {form.id} calculates is left empty: {', '.join(calculated)}.")
@@ -135,13 +129,10 @@ class Odk(Exporter):
         if data.awaits_review(sheet):
             counts[HELD] += 1
             return
-        written = (
-            (path for leaf in sheet.leaves for path in written_in(sheet.template, leaf)) if images else ()
-        )
+        written = (path for leaf in sheet.leaves if images for path in written_in(sheet.template, leaf))
         wanted = {path for path in written if (slots[path].table, slots[path].question.name) in images}
-        pictures = (
-            {path: jpeg for path, jpeg in data.pictures(sheet).items() if path in wanted} if wanted else {}
-        )
+        cut = data.pictures(sheet) if wanted else {}
+        pictures = {path: jpeg for path, jpeg in cut.items() if path in wanted}
         submission = Submission(structure, sheet, pictures, data.store.setting("utc offset"))
         digest = hashlib.sha256("".join(submission.body).encode()).hexdigest()
         before = earlier[0] if earlier else None

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from formkit.errors import InputError, suggest
 from formkit.files import read_bytes
-from formkit.template import Template
 from reader.results.barred import plain_form
 from reader.results.database import Store
 from reader.results.entries import Entry
@@ -32,12 +31,14 @@ class Sharing:
             form._replace(tables={table: self._columns(columns) for table, columns in form.tables.items()})
             for form in forms
         ]
-        self._personal: dict[str, dict[str, Column]] = {}
+        self.personal: dict[str, dict[str, Column]] = {}
+        """By fingerprint, then by path."""
+
         for form in forms:
             columns = {(table, c.name): c for table, of_table in form.tables.items() for c in of_table}
             for version in form.versions:
                 slots = ((s.path, columns[s.table, s.question.name]) for s in version.spec.slots.values())
-                self._personal[version.fingerprint] = {path: c for path, c in slots if c.personal}
+                self.personal[version.fingerprint] = {path: c for path, c in slots if c.personal}
 
     def _is_hashed(self, column: Column) -> bool:
         return self._hashes and column.kind in HASHED_KINDS
@@ -50,11 +51,8 @@ class Sharing:
         """It starts with a letter, so that no spreadsheet takes it for a number."""
         return text and "h" + hmac.digest(self._key, plain_form(text).encode(), "sha256").hex()[:20]
 
-    def hides(self, template: Template, path: str) -> bool:
-        return path in self._personal[template.fingerprint]
-
     def sheet(self, sheet: Sheet) -> Sheet:
-        personal = self._personal[sheet.template.fingerprint]
+        personal = self.personal[sheet.template.fingerprint]
         return sheet._replace(leaves=[self._leaf(leaf, personal) for leaf in sheet.leaves])
 
     def _leaf(self, leaf: Leaf, personal: dict[str, Column]) -> Leaf:

@@ -36,9 +36,8 @@ def answer(store: Store, asked: Asked, kind: str = topic.VALUE, sample: Sample |
     """Gives `saved`, or a `warning` if the value breaks a rule and the person has yet to insist."""
     leaf, path = unchanged_leaf(store, asked)
     unreadable = asked.flag("unreadable")
-    value, fault = (
-        ("", "") if unreadable else _value(leaf.slot(path).question, len(leaf.page.fields[path]), asked)
-    )
+    question, cells = leaf.slot(path).question, len(leaf.page.fields[path])
+    value, fault = ("", "") if unreadable else _value(question, cells, asked)
     if not unreadable and not asked.flag("insist"):
         entry = leaf.entry(path)
         # Rules across fields would tell a blind typist about the readings.

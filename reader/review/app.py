@@ -11,9 +11,9 @@ from formkit.web.app import make_app
 from reader.results.database import Store
 from reader.review import answers, doubling, grid, operators, pages, queues, searching, sheet_view
 from reader.review.asked import Asked, OvertakenError
-from reader.review.desk import Desk
 from reader.review.leases import Leases
 from reader.review.publisher import Publisher
+from reader.review.store_thread import StoreThread
 from reader.review.work_left import work_left
 
 Handler = Callable[[Store, Asked], Json]
@@ -47,20 +47,19 @@ DECIDING: dict[str, Handler] = {
 @contextmanager
 def review_app(folder: Path, *, plugins: Sequence[Path] = (), back: str | None = None) -> Iterator[Flask]:
     """The app, at whose end the folder's tables are brought up to date. `back` is a link for its header."""
-    with closing(Desk(folder)) as desk:
-        desk.do(
-            lambda store: [template.spec.slots for template in store.templates()]
-        )  # name a missing plug-in now
+    with closing(StoreThread(folder)) as thread:
+        # A missing plug-in is named now, and not on some later screen.
+        thread.do(lambda store: [template.spec.slots for template in store.templates()])
         with closing(Publisher(folder, plugins)) as publisher:
             publisher.notice_change()  # the last review may have been killed
-            yield _routed(desk, publisher, back)
+            yield _routed(thread, publisher, back)
         from reader.results.publishing import publish
 
         with Store(folder) as store:
             publish(store)
 
 
-def _routed(desk: Desk, publisher: Publisher, back: str | None) -> Flask:
+def _routed(thread: StoreThread, publisher: Publisher, back: str | None) -> Flask:
     app, leases = make_app(Path(__file__).with_name("static")), Leases()
 
     def start(store: Store, asked: Asked) -> Json:
@@ -94,7 +93,7 @@ def _routed(desk: Desk, publisher: Publisher, back: str | None) -> Flask:
             with store.snapshot() if name in looking else store.writing():
                 return handler(store, asked)
 
-        result = desk.do(job)
+        result = thread.do(job)
         if name in DECIDING:
             publisher.notice_change()
         return result
@@ -104,7 +103,7 @@ def _routed(desk: Desk, publisher: Publisher, back: str | None) -> Flask:
         from reader.review import rescuing  # OpenCV and the models would slow the start
 
         asked = Asked(request.get_json())
-        result = desk.do(lambda store: rescuing.rescue(store, asked))
+        result = thread.do(lambda store: rescuing.rescue(store, asked))
         publisher.notice_change()
         return result
 
@@ -112,7 +111,7 @@ def _routed(desk: Desk, publisher: Publisher, back: str | None) -> Flask:
 
     @app.get("/picture/<id>")
     def picture(id: str) -> Response:
-        jpeg = desk.do(lambda store: store.one("SELECT jpeg FROM pictures WHERE id = ?", id))
+        jpeg = thread.do(lambda store: store.one("SELECT jpeg FROM pictures WHERE id = ?", id))
         return Response(jpeg or abort(404), mimetype="image/jpeg")
 
     return app

@@ -84,9 +84,8 @@ def fix(store: Store, asked: Asked) -> Json:
     decisions = []
     for cell, (leaf, path) in zip(wanted, fields, strict=True):
         positions, index, symbol = leaf.page.fields[path], cell.get("index", int), cell.text("symbol")
-        if not 0 <= index < len(positions) or symbol not in SYMBOLS.get(
-            leaf.page.cells[positions[index]].kind, ()
-        ):
+        kind = leaf.page.cells[positions[index]].kind if 0 <= index < len(positions) else ""
+        if symbol not in SYMBOLS.get(kind, ()):
             raise InputError("That box cannot hold this. Type a digit, or a space for an empty box.")
         decisions.append(
             decide(store, leaf.id, CELL, cell_field(path, index), symbol, operator=asked.operator)

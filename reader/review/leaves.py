@@ -72,9 +72,8 @@ class OpenLeaf:
         decided = [decision.id for decision in self.standing.get((VALUE, path), ())]
         seen = cells_seen(self.standing, path, self.cells, self.page.fields[path])
         state = [decided, [d.id for found in seen.values() for d in found], self.is_void(path)]
-        return hashlib.sha256(f"{state} {ink_of(self.cells, self.page.fields[path])}".encode()).hexdigest()[
-            :12
-        ]
+        ink = ink_of(self.cells, self.page.fields[path])
+        return hashlib.sha256(f"{state} {ink}".encode()).hexdigest()[:12]
 
     def heading(self) -> Json:
         """What names the leaf to a person."""

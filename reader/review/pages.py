@@ -67,9 +67,8 @@ def dismiss(store: Store, asked: Asked) -> Json:
 
 def pair(store: Store, asked: Asked) -> Json:
     earlier, later = asked.text("earlier"), asked.text("later")
-    if OpenLeaf(store, later).id != later or earlier not in [
-        row["id"] for row in open_suspicions(store, later)
-    ]:
+    suspected = [row["id"] for row in open_suspicions(store, later)]
+    if OpenLeaf(store, later).id != later or earlier not in suspected:
         raise OvertakenError("These two pages were settled in the meantime.")
     verdict = "same" if asked.get("same", bool) else "different"
     return saved(decide(store, later, topic.PAIR, earlier, verdict, operator=asked.operator))
@@ -87,11 +86,8 @@ def candidates(store: Store, asked: Asked) -> Json:
         ORDER BY (run, copy) IS NOT (:run, :copy), copy IS NOT NULL, abs(number - :number - page + :page)
         LIMIT :limit"""
     parameters = dict(leaf.row) | {"loose": LOOSE, "alone": topic.ALONE, "limit": MAX_CANDIDATES}
-    return {
-        "candidates": [
-            OpenLeaf(store, id).heading() for (id,) in store.db.execute(query, parameters).fetchall()
-        ]
-    }
+    rows = store.db.execute(query, parameters).fetchall()
+    return {"candidates": [OpenLeaf(store, id).heading() for (id,) in rows]}
 
 
 def join(store: Store, asked: Asked) -> Json:

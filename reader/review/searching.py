@@ -1,6 +1,7 @@
 """Finds sheets by a value, a file's name or their id."""
 
 from formkit.files import Json
+from formkit.style import ascii_digits
 from reader.results.database import Store
 from reader.review.asked import Asked
 from reader.review.leaves import OpenLeaf
@@ -38,7 +39,7 @@ def search(store: Store, asked: Asked) -> Json:
 def _as_stored(text: str) -> str:
     """A number may be typed in any script, and in groups."""
     digits = text.replace(" ", "")
-    return "".join(str(int(digit)) for digit in digits) if digits.isdecimal() else text
+    return ascii_digits(digits) if digits.isdecimal() else text
 
 
 def _containing(text: str) -> str:

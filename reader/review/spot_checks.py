@@ -13,7 +13,7 @@ from reader.review.asked import OvertakenError
 from reader.review.leases import Key
 from reader.review.leaves import OpenLeaf
 
-BLIND_THROWS = 400
+RANDOM_TRIES = 400
 """After this many misses the pool is nearly used up, and is gone through in full."""
 
 
@@ -67,7 +67,7 @@ def _draw_unflagged(store: Store, pool: Sample, passed: Collection[Key]) -> list
         leaf = OpenLeaf(store, row["id"])
         return [key for key in keys if key not in passed and _basis(leaf, key[1], pool) is not None]
 
-    for _ in range(BLIND_THROWS if last and widest else 0):
+    for _ in range(RANDOM_TRIES if last and widest else 0):
         if hit := pooled(random.randint(1, last), [random.randrange(widest)]):
             return hit
     rest = [key for number in range(1, last + 1) for key in pooled(number, range(widest))]
@@ -77,11 +77,8 @@ def _draw_unflagged(store: Store, pool: Sample, passed: Collection[Key]) -> list
 def _basis(leaf: OpenLeaf, path: str, pool: Sample) -> str | None:
     """The id of the decision that a check would test, "" for a reading, or None if it is not in the pool."""
     entry, slot = leaf.entries.get(path), leaf.template.spec.slots[path]
-    if (
-        entry is None
-        or slot.question.given_at_printing
-        or pool.column not in ("", column_of(leaf.template, slot))
-    ):
+    in_column = pool.column in ("", column_of(leaf.template, slot))
+    if entry is None or slot.question.given_at_printing or not in_column:
         return None
     if pool.operator:
         decided = leaf.standing.get((VALUE, path))

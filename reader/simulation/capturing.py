@@ -40,9 +40,8 @@ class Shot:
             return self
         last = self.pixels.shape[1] - 1
         pixels = cv2.rotate(self.pixels, cv2.ROTATE_90_COUNTERCLOCKWISE)
-        return Shot(pixels, lambda p: self.locate(p)[..., ::-1] * (1, -1) + (0, last), self.quality).turned(
-            quarters - 1
-        )
+        once = Shot(pixels, lambda points: self.locate(points)[..., ::-1] * (1, -1) + (0, last), self.quality)
+        return once.turned(quarters - 1)
 
 
 def _waves(
@@ -86,9 +85,8 @@ def _on_glass(
 
 def _grainy(pixels: Grey, rng: Generator, sigma: float) -> Grey:
     tile = np.clip(rng.normal(128, sigma, (509, 503)), 0, 255).astype(np.uint8)
-    noise = np.tile(tile, (pixels.shape[0] // 509 + 1, pixels.shape[1] // 503 + 1))[
-        : pixels.shape[0], : pixels.shape[1]
-    ]
+    height, width = pixels.shape[:2]
+    noise = np.tile(tile, (height // 509 + 1, width // 503 + 1))[:height, :width]
     return cv2.addWeighted(pixels, 1, cv2.merge([noise] * 3) if pixels.ndim == 3 else noise, 1, -128)
 
 
@@ -97,11 +95,8 @@ def _blurred(pixels: Grey, sigma_mm: float, paper: Grey) -> Grey:
 
 
 def _speckled(grey: Grey, rng: Generator, count: int) -> Grey:
-    for x, y, radius in (
-        (rng.random((count, 3)) ** (1, 1, 3) * (*grey.shape[::-1], max(grey.shape) / 1000))
-        .astype(int)
-        .tolist()
-    ):
+    specks = rng.random((count, 3)) ** (1, 1, 3) * (*grey.shape[::-1], max(grey.shape) / 1000)
+    for x, y, radius in specks.astype(int).tolist():
         cv2.circle(grey, (x, y), radius, 40, -1)
     return grey
 

@@ -8,7 +8,6 @@ import numpy as np
 import zxingcpp
 from numpy.random import Generator
 
-from formkit.fields import Slot
 from formkit.readings import BLANK, FILL, INK, NOT_A_DIGIT, VOID
 from formkit.spec import Spec
 from formkit.template import Cell, Page
@@ -36,13 +35,9 @@ def sample_values(spec: Spec, rng: Generator) -> dict[str, str]:
     rows: dict[str | None, int] = {slot.table: slot.row for slot in spec.slots.values()}
     used = {table: random.randint((count + 2) // 3, count) for table, count in rows.items()}
     return {
-        path: slot.question.sample(random) if slot.row <= used[slot.table] else empty_value(slot)
+        path: slot.question.sample(random) if slot.row <= used[slot.table] else slot.question.typed("")
         for path, slot in spec.slots.items()
     }
-
-
-def empty_value(slot: Slot) -> str:
-    return "no" if slot.question.value_type == "boolean" else ""
 
 
 class Writer:

@@ -20,7 +20,7 @@ from reader.arrays import Grey
 from reader.pages.pdfs import render
 from reader.print_runs import PrintRuns
 from reader.simulation.capturing import CAPTURES, Shot
-from reader.simulation.filling import Writer, empty_value, sample_values
+from reader.simulation.filling import Writer, sample_values
 from reader.simulation.handwriting import HandwritingSet
 
 TRUTH = "truth.csv"
@@ -53,7 +53,7 @@ class Printer:
         spec, pages = self.template.spec, self.template.pages
         for index, page in enumerate(pages):
             paper = self._printed(copy, index)
-            truth = {path: values.get(path, empty_value(spec.slots[path])) for path in page.fields}
+            truth = {path: values.get(path, spec.slots[path].question.typed("")) for path in page.fields}
             given = self._given(paper, index)
             written: dict[int, str] = {}
             for path, positions in page.fields.items():

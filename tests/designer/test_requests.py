@@ -132,7 +132,7 @@ def test_a_reading_can_be_stopped_and_carried_on(desk):
         if stop:
             assert "still being read" in desk.ask("read", 400, uploads=[])["error"]
             desk.ask("stop")
-        while (state := desk.ask("standing"))["running"]:
+        while (state := desk.ask("status"))["running"]:
             time.sleep(0.1)
         return state
 
@@ -146,14 +146,14 @@ def test_results_are_exported_and_set_aside(desk, office):
     office.scan(office.fill()[0].pixels, "scan")
     office.read()
     shutil.copytree(office.out, desk.folder / "register-files" / "results")
-    assert desk.ask("standing")["results"]["sheets"] == 1
+    assert desk.ask("status")["results"]["sheets"] == 1
     export = desk.ask("export-odk")
     assert (
         "forms/register.xlsx" in ZipFile(BytesIO(desk.client.get(f"/export/{export['id']}").data)).namelist()
     )
     assert not list(desk.folder.rglob("*.zip"))
     desk.ask("set-aside")
-    assert desk.ask("standing")["results"] is None
+    assert desk.ask("status")["results"] is None
     assert len(list(desk.folder.glob("register-files/results-until-*/results.sqlite"))) == 1
 
 

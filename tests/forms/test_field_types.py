@@ -181,13 +181,12 @@ def test_text_that_cannot_be_a_value_is_refused(settings, text, cause):
         question(settings).typed(text)
 
 
-def test_a_phone_has_the_boxes_of_its_country_and_an_international_form():
+def test_a_phone_has_the_boxes_of_its_country():
     assert [len(question({"type": "phone", "region": r}).encode("")) for r in ("IN", "AF", "PK")] == [
         10,
         10,
         11,
     ]
-    assert question(AFGHANISTAN).international("0701234567") == "+93701234567"
 
 
 def test_personal_types_are_sensitive_unless_the_spec_says_otherwise():

@@ -1,10 +1,11 @@
 // What can be done with the boxes of a field that was drawn on someone else's form.
 
+import { around, counted } from "../shared/common.js";
 import { fill, h } from "../shared/dom.js";
 import { pageOf } from "./drawing_board.js";
 import { drawnField, firstRowOf, repeatAsQuestions, repeatAsTable, rowsOf, setRows } from "./drawn_fields.js";
-import { around, level, lines, rowsBelow, split } from "./geometry.js";
-import { counted, dialog, labelled, select, svg } from "./kit.js";
+import { level, lines, rowsBelow, split } from "./geometry.js";
+import { dialog, labelled, select, svg } from "./kit.js";
 import { childrenOf, fieldAt, FORM, indexOf, parentOf } from "./tree.js";
 import { fieldTitle } from "./words.js";
 

@@ -1,5 +1,6 @@
 // Chooses the control for one key from its schema, so that a plug-in's settings need no code here.
 
+import { asciiDigits } from "../shared/common.js";
 import { h } from "../shared/dom.js";
 import { conditionControl } from "./conditions.js";
 import { busy, chooseFiles, labelled, remover, select, upload } from "./kit.js";
@@ -12,10 +13,8 @@ const USUAL = /By default (\w+)\.$/;
 const isEmpty = (value) =>
   value === undefined || value === "" || (typeof value === "object" && !Object.keys(value ?? {}).length);
 const valueTitle = (value) => VALUES[value] ?? plain(value);
-const westernDigits = (text) =>
-  text.replace(/[०-९٠-٩۰-۹]/g, (digit) => (digit.charCodeAt(0) - (digit > "ۿ" ? 6 : 0)) % 16);
 const numberOf = (text) =>
-  text.trim() === "" ? undefined : isNaN(westernDigits(text)) ? text : Number(westernDigits(text));
+  text.trim() === "" ? undefined : isNaN(asciiDigits(text)) ? text : Number(asciiDigits(text));
 
 /** One key of `holder`, with its title and help. */
 export function setting(draft, holder, key, given) {

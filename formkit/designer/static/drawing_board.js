@@ -1,10 +1,11 @@
 // The picture of someone else's form, on which a drag over boxes makes a field of them.
 
+import { around, counted } from "../shared/common.js";
 import { fill, h } from "../shared/dom.js";
 import { focusLabel } from "./arranging.js";
 import { addDrawn, boxesIn, firstRowOf, rowsOf, setRows } from "./drawn_fields.js";
-import { around, contains, likeness, lines, shifted, sweptBy } from "./geometry.js";
-import { counted, select, svg } from "./kit.js";
+import { contains, likeness, lines, shifted, sweptBy } from "./geometry.js";
+import { select, svg } from "./kit.js";
 import { verdict } from "./preview.js";
 import { fieldAt, FORM, holds, walk } from "./tree.js";
 import { fieldTitle } from "./words.js";

@@ -1,7 +1,8 @@
 // The fields of an adopted form, and the boxes that each is made of.
 
+import { around } from "../shared/common.js";
 import { starter } from "./arranging.js";
-import { around, level, likeness, lines, rowsBelow } from "./geometry.js";
+import { level, likeness, lines, rowsBelow } from "./geometry.js";
 import { freeName, unused } from "./naming.js";
 import { childrenOf, FORM, pathOf, putIn } from "./tree.js";
 
@@ -73,7 +74,7 @@ export function addDrawn(draft, sheet, boxes) {
 
 /** The boxes' places in the further rows of the table that `column` is in. */
 function alongside(column, boxes, sheet) {
-  const [first, ...below] = rowsOf(column).map(around);
+  const [first, ...below] = rowsOf(column).map((row) => around(row));
   return below.map((row) => {
     const moved = boxes.map(([x, y, width, height]) => [x + row[0] - first[0], y, width, height]);
     return rowsBelow(moved, sheet.found, sheet.size[1], row[1] - first[1]).rows[0] ?? moved;

@@ -1,5 +1,7 @@
 // Reckons with boxes, each [x, y, width, height].
 
+import { around } from "../shared/common.js";
+
 const MAX_ROWS = 500;
 
 export const centre = ([x, y, width, height]) => [x + width / 2, y + height / 2];
@@ -10,12 +12,6 @@ const span = (a, b, axis) => Math.min(a[axis] + a[axis + 2], b[axis] + b[axis + 
 const shared = (a, b) => Math.max(0, span(a, b, 0)) * Math.max(0, span(a, b, 1));
 export const likeness = (a, b) => shared(a, b) / (area(a) + area(b) - shared(a, b));
 export const level = (a, b, axis = 1) => span(a, b, axis) > 0.5 * Math.min(a[axis + 2], b[axis + 2]);
-
-export function around(boxes) {
-  const [left, top] = [0, 1].map((axis) => Math.min(...boxes.map((box) => box[axis])));
-  const [right, bottom] = [0, 1].map((axis) => Math.max(...boxes.map((box) => box[axis] + box[axis + 2])));
-  return [left, top, right - left, bottom - top];
-}
 
 /** The boxes that a drag takes in, or that a stroke along a row of them passes through. */
 export function sweptBy(drag, found) {

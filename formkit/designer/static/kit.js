@@ -6,8 +6,6 @@ import { ask } from "../shared/server.js";
 const PIECE = 4 * 2 ** 20;
 
 export const api = (name, body) => ask(`api/${name}`, body);
-export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-
 export function go(file, step = "design") {
   location.hash = `${encodeURIComponent(file)}/${step}`;
 }

@@ -1,7 +1,7 @@
 // The pages of the real PDF. A click selects a field, and mistakes are marked where they are.
 
+import { counted } from "../shared/common.js";
 import { fill, h } from "../shared/dom.js";
-import { counted } from "./kit.js";
 import { fieldAt, FORM, holds, ownerOf, parentOf } from "./tree.js";
 import { fieldTitle, sentence } from "./words.js";
 

@@ -1,7 +1,8 @@
 // Reads real scans, or made-up ones for a trial, and leads on to review and to the workbook.
 
+import { counted } from "../shared/common.js";
 import { fill, h } from "../shared/dom.js";
-import { busy, chooseFiles, counted, dialog, download, fetchBlob, tell, upload } from "./kit.js";
+import { busy, chooseFiles, dialog, download, fetchBlob, tell, upload } from "./kit.js";
 
 const POLL_MS = 400;
 const PAGES = {
@@ -69,12 +70,12 @@ function resultsCard(draft, kind, { sheets, doubts, work }, more) {
 
 /** Keeps `area` up to date until the work is done, and then has `finished` show how things stand. */
 async function watch(draft, trial, area, signal, finished, first) {
-  let state = await (first ?? draft.api("standing", { trial }));
+  let state = await (first ?? draft.api("status", { trial }));
   const stop = h("div", h("button", { onclick: () => draft.api("stop", { trial }) }, "Stop"));
   while (state.running && !signal.aborted) {
     fill(area, progress(state.stage, state.done, state.total, stop));
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
-    state = await draft.api("standing", { trial });
+    state = await draft.api("status", { trial });
   }
   fill(
     area,
@@ -104,7 +105,7 @@ export function tryStep(draft, signal) {
   ];
   const start = async () => {
     await draft.settle();
-    await watch(draft, true, area, signal, finished, draft.api("rehearse", { trial: true }));
+    await watch(draft, true, area, signal, finished, draft.api("try-out", { trial: true }));
   };
   watch(draft, true, area, signal, finished);
   return h(

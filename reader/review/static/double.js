@@ -1,8 +1,9 @@
 // Chooses the fields that two people type.
+import { counted } from "../shared/common.js";
 import { fill, h } from "../shared/dom.js";
 import { action } from "./keys.js";
 import { call } from "./session.js";
-import { counted, label, link, toast } from "./words.js";
+import { label, link, toast } from "./words.js";
 
 export async function catchUp({ behind }) {
   while (behind) {

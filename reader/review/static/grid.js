@@ -1,9 +1,10 @@
 // Many boxes that were read as the same thing, among which a wrong one stands out.
+import { around, number } from "../shared/common.js";
 import { fill, h } from "../shared/dom.js";
 import { action, HABIT_MS, takesKeys, unlessBusy } from "./keys.js";
-import { around, crop, over } from "./pictures.js";
+import { crop, over } from "./pictures.js";
 import { call, decide, undo } from "./session.js";
-import { link, number } from "./words.js";
+import { link } from "./words.js";
 
 const GROUPS = [..."0123456789"].map((digit) => ["digit", digit, digit])
   .concat([["digit", "", "empty"], ["mark", "mark", "marked"], ["mark", "", "not marked"]]);

@@ -1,9 +1,10 @@
 // One value, large: its picture, why it is doubtful, and the means to settle it.
+import { around } from "../shared/common.js";
 import { fill, h } from "../shared/dom.js";
 import { boxesEditor } from "./boxes.js";
 import { action, HABIT_MS, work } from "./keys.js";
 import { optionsEditor, yesNoEditor } from "./options.js";
-import { around, crop, over, within } from "./pictures.js";
+import { crop, over, within } from "./pictures.js";
 import { textEditor } from "./text.js";
 import { label, sentence } from "./words.js";
 

@@ -1,8 +1,8 @@
 // The keyboard. Keys go by their place, so they also work with a Hindi or Pashto layout.
+import { asciiDigits } from "../shared/common.js";
 import { h } from "../shared/dom.js";
 import { toast } from "./words.js";
 
-const ZEROS = [0x30, 0x660, 0x6f0, 0x966, 0x9e6];
 const NUMBER_PAD = { NumpadSubtract: "b", NumpadMultiply: "u", NumpadAdd: "s", NumpadDivide: "z" };
 const CAPS = { Enter: "Enter", Escape: "Esc", " ": "Space", ArrowLeft: "←", ArrowRight: "→" };
 let working = 0;
@@ -11,9 +11,7 @@ let working = 0;
 export const HABIT_MS = 350;
 
 function nameOf({ key, code }) {
-  const zero = key.length === 1 && ZEROS.find((at) => key.charCodeAt(0) >= at && key.charCodeAt(0) < at + 10);
-  if (zero) return String(key.charCodeAt(0) - zero);
-  if (/^[a-z]$/i.test(key)) return key.toLowerCase();
+  if (/^[a-z0-9]$/i.test(asciiDigits(key))) return asciiDigits(key).toLowerCase();
   return NUMBER_PAD[code] ?? /^(?:Key|Digit)(.)$/.exec(code)?.[1].toLowerCase() ?? key;
 }
 

@@ -1,4 +1,5 @@
 // The frame: who is working, what is left to do, and which screen shows.
+import { number } from "../shared/common.js";
 import { fill, h } from "../shared/dom.js";
 import { catchUp, doubleView } from "./double.js";
 import { gridView } from "./grid.js";
@@ -9,7 +10,7 @@ import { searchView } from "./search.js";
 import { call, operator, setOperator } from "./session.js";
 import { sheetView } from "./sheet.js";
 import { trustView } from "./trust.js";
-import { link, number, toast } from "./words.js";
+import { link, toast } from "./words.js";
 import { pagesLeft, QUEUES } from "./work.js";
 
 const VIEWS = { queue: queueView, double: doubleView, grid: gridView, search: searchView, sheet: sheetView, pages: pagesView, trust: trustView };

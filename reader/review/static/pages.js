@@ -1,10 +1,11 @@
 // Pages that need a person as a whole, one after the other.
+import { number } from "../shared/common.js";
 import { fill, h } from "../shared/dom.js";
 import { action } from "./keys.js";
 import { crop } from "./pictures.js";
 import { rescueCard } from "./rescue.js";
 import { call, decide, undo } from "./session.js";
-import { link, number, sentence, source, table } from "./words.js";
+import { link, sentence, source, table } from "./words.js";
 import { nextWork } from "./work.js";
 
 const figure = async (page) => h("figure", h("figcaption.quiet", h("a", { href: link("sheet", { leaf: page.leaf }) }, source(page)),

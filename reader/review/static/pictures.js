@@ -16,12 +16,6 @@ export function load(id) {
   return picture;
 }
 
-export function around(boxes, across = 0, down = across) {
-  const [left, top] = [0, 1].map((axis) => Math.min(...boxes.map((box) => box[axis])));
-  const [right, bottom] = [0, 1].map((axis) => Math.max(...boxes.map((box) => box[axis] + box[axis + 2])));
-  return [left - across, top - down, right - left + 2 * across, bottom - top + 2 * down];
-}
-
 export function within([x, y, width, height], size) {
   const [left, top] = [Math.max(x, 0), Math.max(y, 0)];
   return [left, top, Math.min(x + width, size[0]) - left, Math.min(y + height, size[1]) - top];

@@ -1,10 +1,11 @@
 // A queue of values, one after the other.
+import { counted, number } from "../shared/common.js";
 import { fill, h } from "../shared/dom.js";
 import { itemCard } from "./item.js";
 import { action, work } from "./keys.js";
 import { load } from "./pictures.js";
 import { call, decide, operator, undo } from "./session.js";
-import { counted, label, link, number, source, toast } from "./words.js";
+import { label, link, source, toast } from "./words.js";
 import { nextWork, QUEUES } from "./work.js";
 
 const USUAL_SECONDS = { check: 3, settle: 6 };

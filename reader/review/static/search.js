@@ -1,8 +1,9 @@
 // Finds sheets by a value or a file's name.
+import { counted } from "../shared/common.js";
 import { fill, h } from "../shared/dom.js";
 import { action } from "./keys.js";
 import { call } from "./session.js";
-import { counted, label, link, sentence, source, table } from "./words.js";
+import { label, link, sentence, source, table } from "./words.js";
 
 export async function searchView(root) {
   // The text is kept out of the address, since the browser's history would remember a phone number.

@@ -1,8 +1,9 @@
 // A whole sheet, with its values laid over the page.
+import { around } from "../shared/common.js";
 import { fill, h } from "../shared/dom.js";
 import { itemCard } from "./item.js";
 import { action, takesKeys, unlessBusy } from "./keys.js";
-import { around, crop, over } from "./pictures.js";
+import { crop, over } from "./pictures.js";
 import { call, decide, undo } from "./session.js";
 import { dialog, label, sentence, source, table, toast } from "./words.js";
 

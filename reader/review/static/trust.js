@@ -1,8 +1,9 @@
 // The measured rates of wrong values, and the people whose decisions can be checked or reopened.
+import { counted, number } from "../shared/common.js";
 import { fill, h } from "../shared/dom.js";
 import { action } from "./keys.js";
 import { call, operator } from "./session.js";
-import { counted, dialog, label, link, number, table, toast } from "./words.js";
+import { dialog, label, link, table, toast } from "./words.js";
 
 const percent = (share) => `${(100 * share).toFixed(1)}%`;
 

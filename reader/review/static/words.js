@@ -1,10 +1,8 @@
 // Small pieces of text and layout that several screens use.
 import { h } from "../shared/dom.js";
 
-export const number = (count) => count.toLocaleString("en");
-export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 export const sentence = (text) => `${text[0].toUpperCase()}${text.slice(1)}.`;
-export const fileName = (path) => path.split("/").pop();
+const fileName = (path) => path.split("/").pop();
 export const link = (view, parameters = {}) => `#${view}?${new URLSearchParams(parameters)}`.replace(/\?$/, "");
 
 /** A label in each of its languages, each in its own direction. */

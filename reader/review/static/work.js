@@ -1,6 +1,7 @@
 // The kinds of work, in the order in which they are best done.
+import { number } from "../shared/common.js";
 import { call } from "./session.js";
-import { link, number } from "./words.js";
+import { link } from "./words.js";
 
 export const QUEUES = {
   check: { name: "Check", todo: "Check values", cleared: "No doubtful value is left" },

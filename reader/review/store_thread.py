@@ -10,7 +10,7 @@ from reader.results.database import Store
 T = TypeVar("T")
 
 
-class Desk:
+class StoreThread:
     def __init__(self, folder: Path) -> None:
         self._thread = ThreadPoolExecutor(1)
         self._store = self._thread.submit(Store, folder).result()
