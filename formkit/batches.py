@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from formkit.fields import Slot
 from formkit.preprinting import printable
 from formkit.spec import Spec
 from formkit.spreadsheets import Row, read_sheet
-from formkit.style import folded
+from formkit.style import all_wordings, folded
 
 MAX_REPORTED = 20
 
@@ -22,6 +23,10 @@ class BatchFile(NamedTuple):
     ignored: list[str]
     """The headers that name no field."""
 
+    def with_common(self, common: Mapping[str, str]) -> list[dict[str, str]]:
+        """The values, with `common` ones where a cell is empty."""
+        return [{**common, **{path: value for path, value in row.items() if value}} for row in self.values]
+
 
 def _column(slot: Slot) -> str:
     return f"{slot.table}.{slot.question.name}" if slot.table else slot.path
@@ -31,8 +36,7 @@ def _headers(spec: Spec) -> dict[str, str]:
     """A header is a field's path, `table.column`, or a label or column name that only one field has."""
     loose: dict[str, set[str]] = {}
     for slot in spec.slots.values():
-        label = slot.question.label
-        for header in (slot.question.name, *([label] if isinstance(label, str) else label.values())):
+        for header in (slot.question.name, *all_wordings(slot.question.label)):
             loose.setdefault(header.casefold(), set()).add(_column(slot))
     return {
         **{header: min(columns) for header, columns in loose.items() if len(columns) == 1},
@@ -64,10 +68,12 @@ def _typed(rows: list[Row], slots: dict[str, Slot], spec: Spec, path: Path) -> l
     for row in rows:
         typed.append(values := dict[str, str]())
         for column, text in row.cells.items():
+            question = slots[column].question
             try:
-                if slots[column].question.value_type == "date":
+                if question.value_type == "date":
                     _refuse_ambiguous(text)
-                values[column] = printable(spec, slots[column].path, text)
+                # A "no" prints nothing, but it must still overrule a value that is common to the run.
+                values[column] = printable(spec, slots[column].path, text) or (text and question.typed(text))
             except InputError as error:
                 mistakes.append(
                     f"{path}, row {row.number}: {str(error).replace(slots[column].path, column, 1)}"
@@ -80,7 +86,7 @@ def _typed(rows: list[Row], slots: dict[str, Slot], spec: Spec, path: Path) -> l
 
 def _refuse_ambiguous(text: str) -> None:
     """Excel writes day and month in the computer's order, which need not be the form's."""
-    found = re.fullmatch(r"(\d\d?)\D(\d\d?)\D\d+", text)
+    found = re.fullmatch(r"\D*(\d\d?)\D+(\d\d?)\D+\d+\D*", text)
     if found and int(found[1]) != int(found[2]) and max(int(found[1]), int(found[2])) <= 12:
         raise InputError(
             f'"{text}" may begin with the day or the month. Write YYYY-MM-DD, or give an .xlsx file.'

@@ -16,7 +16,7 @@ from formkit.fields.nesting import walk
 from formkit.fields.table import Table
 from formkit.files import HALF_CHARACTER, Json
 from formkit.naming import is_reserved
-from formkit.rules.checking import expression_problems, list_problems, with_lists
+from formkit.rules.checking import expression_problems, list_problems, with_lists, without_unused_columns
 from formkit.schema import SPEC_FORMAT, spec_schema
 from formkit.spec import Spec, labels_in
 from formkit.style import NUMERAL_ALIASES, NUMERALS, scripts_of
@@ -58,7 +58,7 @@ def checked_spec(data: Any, folder: Path, *, laid_out: bool = True) -> Spec:
     if problems or found:
         misfits = _layout_problems(Spec(_without_skips(mended), folder)) if laid_out else []
         raise SpecError(sorted([*problems, *found, *misfits], key=_place))
-    return Spec({**data, "lists": lists} if lists else data, folder)
+    return Spec({**data, "lists": without_unused_columns(spec, lists)} if lists else data, folder)
 
 
 def _broken_text(data: Json) -> Iterator[Problem]:

@@ -62,11 +62,11 @@ def build(
     """Make the PDF to print, and its template."""
     from formkit import api
 
-    loaded, common = api.load_spec(spec), _settings(given or [])
-    rows, ignored = api.read_batch(batch, loaded) if batch else api.BatchFile([{}], [])
-    values = [{**common, **{path: value for path, value in row.items() if value}} for row in rows]
+    loaded = api.load_spec(spec)
+    rows = api.read_batch(batch, loaded) if batch else api.BatchFile([{}], [])
+    values = rows.with_common(_settings(given or []))
     form = api.build(loaded, out, values=values, copies=copies, run=run)
-    for header in ignored:
+    for header in rows.ignored:
         advice = suggest(header, loaded.slots)
         likely = f" {advice}" if advice.startswith("Did you mean") else ""
         print(printable(f'Not printed: the column "{header}" names no field.{likely}'))

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from formkit.adopting import adopt
-from formkit.batches import read_batch
+from formkit.batches import BatchFile, read_batch
 from formkit.building import build
 from formkit.designer.projects import Project
 from formkit.designer.studio import Asked, Studio
@@ -19,21 +19,19 @@ def adopted(studio: Studio, project: Project, out: Path) -> Form:
 
 
 def print_run(studio: Studio, asked: Asked) -> Json:
-    project, ignored = asked.project, list[str]()
+    project, rows = asked.project, BatchFile([{}], [])
     if project.adopted:
         form = adopted(studio, project, project.printed)
     else:
         spec = load_spec(project.path)
         given = {name: str(text) for name, text in asked.get("values", dict, {}).items()}
-        values = [given]
         if upload := asked.text("batch", ""):
             with studio.uploads.used_up(upload) as path:
-                rows, ignored = read_batch(path, spec)
-            values = [given | {name: text for name, text in row.items() if text} for row in rows]
-        form = build(spec, project.printed, values=values, copies=asked.get("copies", int))
+                rows = read_batch(path, spec)
+        form = build(spec, project.printed, values=rows.with_common(given), copies=asked.get("copies", int))
     batches = form.template.runs[-1].batches if form.template.runs else ()
     numbers = [batches[0].first_copy, batches[-1].numbers[-1]] if batches else None
-    return {"pdf": form.pdf.name, "numbers": numbers, "ignored": ignored}
+    return {"pdf": form.pdf.name, "numbers": numbers, "ignored": rows.ignored}
 
 
 def kept_pdfs(project: Project) -> dict[str, Path]:

@@ -16,7 +16,7 @@ from formkit.fields.text import Text
 from formkit.files import Json
 from formkit.phrases import phrase
 from formkit.readings import BLANK, FILL, MARK, Decoded, Reading, first_doubt
-from formkit.style import Label, ascii_digits
+from formkit.style import Label, all_wordings, ascii_digits, folded
 
 OPTION_VALUE = {
     "type": "string",
@@ -174,23 +174,31 @@ class Choice(Question):
         return [MARK if option in value.split() else BLANK for option, _ in self.options]
 
     @cached_property
-    def _spellings(self) -> dict[str, str]:
-        """Each option's value, by the ways in which it may be typed."""
-        labels = {
-            ascii_digits(wording).casefold(): value
-            for value, label in self.options
-            for wording in ([label] if isinstance(label, str) else label.values())
-        }
-        values = {ascii_digits(value): value for value, _ in self.options}
-        return {**labels, **{typed.casefold(): value for typed, value in values.items()}, **values}
+    def _values(self) -> dict[str, str]:
+        """By the text that typing them gives."""
+        return {ascii_digits(value): value for value, _ in self.options}
 
     def _option(self, word: str) -> str | None:
-        return self._spellings.get(word) or self._spellings.get(word.casefold())
+        """The option with this value or, failing that, with this value or label in any letter case."""
+        if word in self._values:
+            return self._values[word]
+        wanted = folded(word)
+        found = [value for text, value in self._values.items() if folded(text) == wanted] or [
+            value
+            for value, label in self.options
+            if any(folded(ascii_digits(wording)) == wanted for wording in all_wordings(label))
+        ]
+        if len(found) > 1:
+            raise InputError(f'"{word}" names several options. Type one of: {", ".join(found)}.')
+        return found[0] if found else None
 
     def parse(self, text: str) -> str:
+        if self.multiple and self._values.keys() >= set(text.split()):
+            items = text.split()
+        else:  # a label may hold spaces, so each item is tried whole before it is split into words
+            items = [text] if self._option(text) else re.split(r"\s*[,;،]\s*", text)
         chosen = set()
-        # A label may hold spaces, so each item is tried whole before it is split into words.
-        for item in [text] if self._option(text) else re.split(r"\s*[,;،]\s*", text):
+        for item in items:
             for word in [item] if self._option(item) else item.split():
                 if (value := self._option(word)) is None:
                     raise InputError(f'"{word}" is not an option. {suggest(word, dict(self.options))}')

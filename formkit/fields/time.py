@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from random import Random
 from typing import ClassVar
 
-from formkit.errors import Problem
+from formkit.errors import InputError, Problem
 from formkit.fields.digit_boxes import NUMERALS_KEY, DigitBoxes, Part
 from formkit.files import Json
 from formkit.phrases import phrase
@@ -50,6 +50,8 @@ class Time(DigitBoxes):
         return "the minutes need two digits" if len(written[1].strip()) == 1 else ""
 
     def parse(self, text: str) -> str:
+        if re.fullmatch(r"\d\d?\D+\d", text):  # a spreadsheet shortens 8.30 to 8.3
+            raise InputError(f'The minutes of "{text}" need two digits. Type it like 08:30.')
         return super().parse(re.sub(r"^(\d\d?:\d\d):00$", r"\1", text))
 
     def check(self, value: str) -> str:

@@ -47,23 +47,32 @@ def expression_problems(spec: Spec, set_aside: set[str]) -> Iterator[Problem]:
                 yield Problem(path, str(error))
 
 
+def _columns_in_use(spec: Spec, name: str) -> list[str]:
+    questions = (field for _, field in walk(spec.children) if isinstance(field, Question))
+    return [column for q in questions if q.settings.get("list") == name for column in columns_used(q)]
+
+
 def with_lists(spec: Spec, lists: Json) -> tuple[Json, list[Problem]]:
-    """The lists that are in use, with the entries of each file in the place of its name."""
-    listed = [field for _, field in walk(spec.children) if isinstance(field, Question)]
-    loaded, problems = {}, []
+    """The lists, with the entries of each file in the place of its name."""
+    loaded, problems = dict(lists), []
     for name, source in lists.items():
-        columns = [column for q in listed if q.settings.get("list") == name for column in columns_used(q)]
         try:
-            loaded[name] = (
-                source
-                if isinstance(source, list)
-                else read_list(spec.folder / source, columns)
-                if columns
-                else []
-            )
+            if not (columns := _columns_in_use(spec, name)):
+                loaded[name] = []
+            elif isinstance(source, str):
+                loaded[name] = read_list(spec.folder / source, columns)
         except InputError as error:
             problems.append(Problem(f"$.lists.{name}", str(error)))
     return loaded, problems
+
+
+def without_unused_columns(spec: Spec, lists: Json) -> Json:
+    """The lists travel in the PDF, where names and addresses have no business."""
+    kept = {}
+    for name, entries in lists.items():
+        columns = _columns_in_use(spec, name)
+        kept[name] = [e if isinstance(e, str) else {column: e[column] for column in columns} for e in entries]
+    return kept
 
 
 def list_problems(spec: Spec, lists: Json, set_aside: set[str]) -> Iterator[Problem]:

@@ -20,7 +20,6 @@ def columns_used(question: Question) -> list[str]:
 
 
 def read_list(path: Path, columns: Iterable[str]) -> list[Entry]:
-    """Only the columns that rules use are taken: names and addresses have no business in a template."""
     from formkit.spreadsheets import read_sheet
 
     wanted = list(dict.fromkeys(columns))

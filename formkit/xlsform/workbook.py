@@ -21,7 +21,7 @@ COLUMNS = {
         paper_boxes paper_decimals paper_rows paper_lines paper_region""",
     "choices": f"list_name value {_SHOWN}",
     "settings": """form_title form_id title id_string name version default_language instance_name public_key
-        submission_url namespaces attribute allow_choice_duplicates omit_instanceid paper_numerals""",
+        submission_url namespaces attribute allow_choice_duplicates paper_numerals""",
     "external_choices": "list_name name label",
     "entities": "list_name dataset label entity_id create_if update_if repeat",
 }

@@ -1,14 +1,14 @@
 """Writes an export of several files: as a folder or, if its name ends in .zip, as an archive."""
 
 import shutil
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, TypeAlias
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from formkit.errors import InputError
-from formkit.files import replacing
+from formkit.files import held_open, replacing
 
 CONTENTS = ".formkit-export"
 """Lists what an export put in a folder, so that the next one can take it away, and nothing else."""
@@ -40,7 +40,7 @@ def bundle(out: Path) -> Iterator[NewFile]:
     except BaseException:
         shutil.rmtree(out if fresh else scratch, ignore_errors=True)
         raise
-    scratch.rmdir()
+    shutil.rmtree(scratch)
 
 
 def _entry(name: str) -> str | ZipInfo:
@@ -48,24 +48,34 @@ def _entry(name: str) -> str | ZipInfo:
     return ZipInfo(name) if name.endswith(".jpg") else name
 
 
+def _parts(folder: Path, tops: Iterable[str]) -> Iterator[str]:
+    """Files, and what stands in folders: people put files of their own beside ours in `forms`, too."""
+    for top in tops:
+        if (folder / top).is_dir():
+            yield from (f"{top}/{path.name}" for path in (folder / top).iterdir())
+        else:
+            yield top
+
+
 def _move_in(scratch: Path, out: Path) -> None:
     contents = out / CONTENTS
     listed = set(contents.read_text("utf-8").splitlines() if contents.exists() else ())
-    earlier = [path for path in out.iterdir() if path.name in listed]
-    names = sorted(path.name for path in scratch.iterdir())
+    tops = {name.partition("/")[0] for name in listed}.intersection(path.name for path in out.iterdir())
+    names = sorted(_parts(scratch, (path.name for path in scratch.iterdir())))
     for name in names:
         if name not in listed and (out / name).exists():
             raise InputError(f"{out / name} is in the way, and no export made it. Give --out a new folder.")
-    contents.write_text("\n".join([*names, *listed.difference(names)]), "utf-8")
+    contents.write_text("\n".join(listed.union(names)), "utf-8")
     try:
-        for path in earlier:
+        for path in [out / name for name in listed.intersection(_parts(out, tops))]:
             shutil.rmtree(path) if path.is_dir() else path.unlink()
     except PermissionError as error:
-        raise InputError(
-            f"Cannot replace {error.filename}. If Excel or another program has it open, close it there, "
-            "then run the same command again."
-        ) from error
+        raise held_open(error.filename) from error
+    for top in tops:
+        with suppress(OSError):
+            (out / top).rmdir()  # only if nothing else is in it
     for name in names:
+        (out / name).parent.mkdir(exist_ok=True)
         (scratch / name).rename(out / name)
     contents.write_text("\n".join(names), "utf-8")
 

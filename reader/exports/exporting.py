@@ -19,6 +19,9 @@ def export(store: Store, format: str, out: Path, options: Options | None = None)
             flag = option.name.replace("_", "-")
             raise InputError(f"--{flag} means nothing to the format {kind.name}. Leave it out.")
     _refuse_own_files(store, out)
+    given = (options.key, *options.do_not_call, *options.may_call)
+    if out.resolve() in (Path(path).resolve() for path in given if path):
+        raise InputError(f"{out} is one of the files that this export reads. Give --out another name.")
     enforce_purges(store)
     exporter, data = kind(options), Dataset(store, options.form, options.share, options.key)
     with store.noting():

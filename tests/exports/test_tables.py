@@ -141,6 +141,21 @@ def test_an_export_replaces_the_last_one_and_nothing_else(desk):
     assert (folder / "sheets.json").exists()
 
 
+def test_files_that_people_put_into_an_exports_own_folders_outlast_the_next_one(desk):
+    desk.add(roster(ASHA))
+    folder, _ = desk.export("odk", "out")
+    (folder / "forms" / "printed.pdf").write_text("mine")
+    desk.export("odk", "out")
+    desk.export("json", "out")
+    assert sorted(path.name for path in folder.rglob("[!.]*")) == ["forms", "printed.pdf", "sheets.json"]
+
+
+def test_an_export_never_replaces_a_list_that_it_was_given(desk, tmp_path):
+    (given := tmp_path / "barred.csv").write_text(f"phone\n{ASHA}\n")
+    with pytest.raises(InputError, match="files that this export reads"):
+        desk.export("contacts", given.name, do_not_call=[given])
+
+
 @pytest.mark.parametrize(
     ("format", "name", "options", "message"),
     [

@@ -153,6 +153,7 @@ def test_one_wrong_digit_cannot_invent_a_worker():
         ({"type": "checkbox"}, "हाँ", "yes"),
         ({"type": "checkbox"}, " ", "no"),
         ({**CHOICE, "multiple": True}, "RIVER, open well", "well river"),
+        ({**CHOICE, "multiple": True, "options": ["a", "b", "a_b"]}, "a b", "a b"),
         ({"type": "text"}, " =१२ x ", "=१२ x"),
     ],
 )
@@ -172,6 +173,8 @@ def test_typed_text_becomes_the_value(settings, text, value):
         ({"type": "number", "length": 5}, "1.200", "thousands or decimals"),
         (DATE, "3/4/25", "DD/MM/YYYY"),
         (CHOICE, "rivr", 'Did you mean "river"'),
+        ({**CHOICE, "options": [{"value": v, "label": "Rampur"} for v in "12"]}, "rampur", "one of: 1, 2"),
+        ({"type": "time"}, "8.3", "two digits"),
         ({"type": "checkbox"}, "maybe", "yes or no"),
         ({"type": "tally", "max": 5}, "6", "0 to 5"),
     ],

@@ -176,9 +176,16 @@ def test_a_workbook_gives_what_excel_shows(tmp_path):
         ('school,name\nA,"Rani\nB,Ravi\n', "utf-8", "quotes"),
         ("school,name\nGaya,A\nGAYA.,B\n", "utf-8", "Spell it one way"),
         ("day\n01/02/2026\n", "utf-8", "the day or the month"),
+        ("day\n1. 2. 2026\n", "utf-8", "the day or the month"),
         ("id\n1\nx\n123456\n", "utf-8", r"(?s)row 3: pupils\.id.*row 4"),
     ],
 )
 def test_a_batch_file_that_cannot_be_trusted_says_why(tmp_path, text, encoding, cause):
     with pytest.raises(InputError, match=cause):
         batch(tmp_path, text, encoding)
+
+
+def test_a_rows_no_overrules_a_tick_that_is_set_for_the_whole_run(tmp_path):
+    values = batch(tmp_path, "school,meal\nA,no\nB,\n").with_common({"meal": "yes"})
+    printed = [each.values for each in build(SPEC, tmp_path, values=values).template.runs[0].batches]
+    assert printed == [{"school": "A"}, {"school": "B", "meal": "yes"}]

@@ -183,3 +183,10 @@ def test_made_up_ledgers_can_be_made_to_balance():
         values = {path: slot.question.sample(random) for path, slot in spec.slots.items()}
         assert spec.broken_rules(values)
         assert spec.broken_rules(keeping_rules(spec, values, random, {})) == {}
+
+
+def test_lists_that_are_typed_into_the_spec_also_lose_what_no_rule_uses(tmp_path):
+    lists = {"staff": [{"worker": "0042", "name": "Sunita"}], "spare": ["Rekha"]}
+    worker = {"type": "digits", "name": "worker", "length": 4, "list": "staff"}
+    kept = load_form(build(spec_of(worker, lists=lists), tmp_path).pdf).template.spec.lists
+    assert kept == {"staff": [{"worker": "0042"}], "spare": []}
