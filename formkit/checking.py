@@ -18,7 +18,7 @@ from formkit.files import HALF_CHARACTER, Json
 from formkit.naming import is_reserved
 from formkit.rules.checking import expression_problems, list_problems, with_lists, without_unused_columns
 from formkit.schema import SPEC_FORMAT, spec_schema
-from formkit.spec import Spec, labels_in
+from formkit.spec import Spec
 from formkit.style import NUMERAL_ALIASES, NUMERALS, scripts_of
 from formkit.validation import problems_of, refuse_newer
 
@@ -154,7 +154,7 @@ def _naming_problems(spec: Spec) -> Iterator[Problem]:
         return
     if sum(len(slot.question.encode("")) for slot in spec.slots.values()) > MAX_BOXES:
         yield Problem("$.fields", f"a form holds at most {MAX_BOXES:,} boxes. Make it two forms.")
-    if sum(len(str(label)) for label in labels_in(spec.data, ("label", "hint", "unit"))) > MAX_WORDING:
+    if spec.wording_length > MAX_WORDING:
         yield Problem(
             "$.fields", f"a form's labels hold at most {MAX_WORDING:,} characters. Make it two forms."
         )

@@ -16,7 +16,7 @@ from formkit.page_code import mark_ids
 from formkit.pagination import TOO_TALL, Band, end_of, paginate
 from formkit.rules.skip_notes import skip_notes
 from formkit.schema import PAPERS
-from formkit.spec import Spec, labels_in
+from formkit.spec import Spec
 from formkit.template import AlignmentMark, Box, Cell, Page, Template, fingerprint_of
 
 DPI = 300
@@ -140,8 +140,7 @@ def _answers(pieces: list[Piece]) -> Iterator[str]:
 
 def _with_paper_advice(problems: list[Problem], spec: Spec) -> list[Problem]:
     misfits = [p for p in problems if any(word in p.message for word in (TOO_WIDE, TOO_TALL, TOO_LONG))]
-    wording = sum(len(str(label)) for label in labels_in(spec.data, ("label", "hint")))
-    if misfits != problems or len(spec.slots) > MAX_TRIED_VALUES or wording > MAX_TRIED_WORDING:
+    if misfits != problems or len(spec.slots) > MAX_TRIED_VALUES or spec.wording_length > MAX_TRIED_WORDING:
         return problems
     own = spec.data.get("paper", "A4")
     for paper in [own, *(name for name in ("A4", "A3") if prod(PAPERS[name]) > 1.1 * prod(PAPERS[own]))]:

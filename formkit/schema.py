@@ -25,6 +25,10 @@ EXPRESSION = {"type": "string", "minLength": 1, "maxLength": 1000}
 COMMON_KEYS: Json = {
     "hint": {"$ref": "#/$defs/label", "description": "Small print under the label."},
     "relevant": {**EXPRESSION, "description": "When the field applies. An answer at other times is flagged."},
+    "skip_note": {
+        "$ref": "#/$defs/label",
+        "description": "Your own words for when the field applies. Empty text prints none.",
+    },
 }
 QUESTION_KEYS: Json = {
     "required": {

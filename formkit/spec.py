@@ -48,7 +48,7 @@ class Spec:
 
     @cached_property
     def style(self) -> Style:
-        labels = list(labels_in(self.data, ("title", "label")))
+        labels = list(_labels_in(self.data, ("title", "label")))
         plain = " ".join(label for label in labels if isinstance(label, str))
         named = dict.fromkeys(code for label in labels if isinstance(label, dict) for code in label)
         languages = self.data.get("languages") or list(named)[:2] or [guess_language(plain)]
@@ -59,6 +59,11 @@ class Spec:
             correction=self.data.get("correction", "fill"),
             extra_fonts=tuple(str(self.folder / name) for name in self.data.get("fonts", ())),
         )
+
+    @property
+    def wording_length(self) -> int:
+        """How many characters there are to set, which is what makes a layout slow."""
+        return sum(len(str(label)) for label in _labels_in(self.data, ("label", "hint", "skip_note", "unit")))
 
     @property
     def lists(self) -> Json:
@@ -109,13 +114,13 @@ class Spec:
         return f"{self.id}-{table}" if table else self.id
 
 
-def labels_in(node: Any, keys: tuple[str, ...]) -> Iterator[Any]:
+def _labels_in(node: Any, keys: tuple[str, ...]) -> Iterator[Any]:
     if isinstance(node, dict):
         yield from (node[key] for key in keys if key in node)
         node = [child for key, child in node.items() if key not in ("lists", "list_match", "xlsform")]
     if isinstance(node, list):
         for child in node:
-            yield from labels_in(child, keys)
+            yield from _labels_in(child, keys)
 
 
 def parse_spec(data: Any, folder: Path = Path()) -> Spec:

@@ -115,10 +115,14 @@ class Field(ABC):
         return []
 
     def hint(self, room: Room, align: Literal["start", "centre"] = "start") -> Drawing:
-        """The small print under the label: the spec's `hint`, or else when to skip the field."""
-        wording = self.settings.get("hint", room.skip_notes.get(self.settings.get("relevant", ""), ""))
+        """The small print under the label: when to skip the field, and the spec's `hint`."""
+        skip_note = self.settings.get("skip_note", room.skip_notes.get(self.settings.get("relevant", ""), ""))
         size = 6.5 if room.in_table else 7.8
-        return self.style.text(wording, room.width, size=size, align=align, inline=True)
+        lines = [
+            self.style.text(wording, room.width, size=size, align=align, inline=True)
+            for wording in (skip_note, self.settings.get("hint", ""))
+        ]
+        return stacked(lines, 0, rtl=self.style.rtl, align=align)
 
     def caption(self, room: Room, label: Label | None = None) -> Drawing:
         """The label and the hint."""

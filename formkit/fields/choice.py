@@ -80,7 +80,7 @@ class Choice(Question):
         """The box in which "other" is spelled out."""
         if not self.settings.get("other"):
             return None
-        settings = {"name": f"{self.name}_{OTHER}", "label": self.options[-1][1], "hint": ""}
+        settings = {"name": f"{self.name}_{OTHER}", "label": self.options[-1][1], "skip_note": ""}
         return Text({**settings, "relevant": f'selected(${{{self.name}}}, "{OTHER}")'}, self.style)
 
     @property

@@ -14,7 +14,7 @@ from formkit.fields.grid import PADDING, band
 from formkit.files import Json
 from formkit.style import BOLD
 
-PASSED_ON = ("options", "multiple", "shape", "relevant", "required", "review", "sensitive")
+PASSED_ON = ("options", "multiple", "shape", "relevant", "skip_note", "required", "review", "sensitive")
 ROOMY_OPTION = 20.0
 GUTTER = 2.5
 LABEL_INSET = 1.2

@@ -3,18 +3,14 @@
 import ast
 
 from formkit.errors import InputError
-from formkit.fields.nesting import walk
-from formkit.files import Json
 from formkit.phrases import phrase
 from formkit.rules.expressions import Expression
-from formkit.rules.skip_notes import skip_notes
 from formkit.rules.terms import Names
 from formkit.schema import EXPRESSION
 from formkit.spec import Spec
-from formkit.style import Label
 from formkit.xlsform.elements import Element
 from formkit.xlsform.remarks import UnprintableError
-from formkit.xlsform.wording import MAX_LABEL, Wording
+from formkit.xlsform.wording import Wording
 from formkit.xlsform.xpath_reading import SELF, Rewriter, conjuncts, parse, spelt
 
 YES, NO = ("yes", "true", "true()", "1"), ("", "no", "false", "false()", "0")
@@ -40,12 +36,6 @@ class RuleReader:
             if element.fields and element.field_name and element.type not in ("note", "repeat"):
                 self._required(element)
                 self._constraint(element)
-        # A hint is printed in the place of the instruction to skip, so it has to say that too.
-        ruled = Spec(self._spec.data)
-        notes = skip_notes(ruled)
-        for _, field in walk(ruled.children):
-            if {"hint", "relevant"} <= field.settings.keys():
-                self._add_to_hint(field.settings, notes[field.settings["relevant"]])
 
     def _rule(self, parts: list[ast.expr], element: Element) -> str:
         self._inlined = 0
@@ -103,19 +93,10 @@ class RuleReader:
                 f"the skip {' and '.join(texts)} is not checked, and no answer is required: {error}.",
             )
             for field in element.fields:
-                self._add_to_hint(field, phrase("if_it_applies", self._spec.style.languages))
+                field["skip_note"] = phrase("if_it_applies", self._spec.style.languages)
         else:
             for field in element.fields:
                 field["relevant"] = rule
-
-    def _add_to_hint(self, field: Json, note: Label) -> None:
-        def said(label: Label, language: str) -> str:
-            return label if isinstance(label, str) else label.get(language, "")
-
-        hint, languages = field.get("hint", {}), self._spec.style.languages
-        hint = {languages[0]: hint} if isinstance(hint, str) else hint
-        joined = {code: " · ".join(filter(None, (said(note, code), said(hint, code)))) for code in languages}
-        field["hint"] = hint | {code: text[:MAX_LABEL] for code, text in joined.items() if text} or note
 
     def _required(self, element: Element) -> None:
         text = element.bound("required")

@@ -148,13 +148,13 @@ def test_what_paper_cannot_check_is_reported_and_flags_nothing(imported):
         ("integer", "change", {"constraint": ". >= -10 and . <= 10", "default": "0"}),
     )
     assert form.fields["born"]["min"] == "1990-01-01"
-    assert form.fields["why"]["hint"] == {"en": "Only if it applies"}
+    assert form.fields["why"]["skip_note"] == {"en": "Only if it applies"}
     assert form.spec.broken_rules({"born": "2020-01-01", "why": ""}) == {}
     for row, name in enumerate(["born", "why", "mail", "near"], 2):
         assert form.said(name) == {("not checked", row)}
     for row, name in enumerate(["place", "order", "old"], 6):
         assert form.said(name) == {("left off", row)}
-    assert form.said("change") == {("changed", 9)}
+    assert form.said("change") == {("changed", 9)}  # its default answer
 
 
 @pytest.mark.parametrize(
@@ -228,13 +228,6 @@ def test_the_tightest_limits_count_and_lost_headings_are_reported(imported):
     )
     assert (form.fields["age"]["min"], form.fields["age"]["max"]) == (10, 49)
     assert (form.said("photos"), form.said("head")) == ({("left off", 3)}, {("left off", 6)})
-
-
-def test_a_hint_does_not_hide_when_to_skip(imported):
-    form = imported(
-        ("select_one yn", "ill"), ("text", "why", {"hint": "Briefly", "relevant": "${ill} = 'yes'"})
-    )
-    assert form.fields["why"]["hint"] == {"en": "Only if “ill” = Yes · Briefly"}
 
 
 def test_two_languages_are_printed_and_the_others_kept(tmp_path):

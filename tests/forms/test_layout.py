@@ -167,6 +167,20 @@ def test_a_skip_is_printed_as_an_instruction():
     assert "Only if “Sex” = Female" in words_on(layout_of(sex, {**ID, "relevant": "sex == 'f'"}).drawings[0])
 
 
+@pytest.mark.parametrize(
+    ("own", "printed"),
+    [
+        ({}, ["Only if “Ill” = Yes", "From the card"]),
+        ({"skip_note": "For the ill"}, ["For the ill", "From the card"]),
+        ({"skip_note": ""}, ["From the card"]),
+    ],
+)
+def test_a_hint_does_not_hide_when_to_skip(own, printed):
+    field = {**ID, "relevant": "ill", "hint": "From the card", **own}
+    words = words_on(layout_of({"type": "checkbox", "name": "ill"}, field).drawings[0])
+    assert [text for text in words if text.startswith(("Only if", "For the", "From the"))] == printed
+
+
 def test_the_advice_shows_the_forms_own_numerals():
     assert {"२", "०", "७"} <= set(words_on(layout_of(ID, numerals="devanagari").drawings[0]))
 

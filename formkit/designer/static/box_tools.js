@@ -9,7 +9,7 @@ import { dialog, labelled, select, svg } from "./kit.js";
 import { childrenOf, fieldAt, FORM, indexOf, parentOf } from "./tree.js";
 import { fieldTitle } from "./words.js";
 
-const KEPT = ["name", "label", "page", "hint", "relevant", "required", "review"];
+const KEPT = ["name", "label", "page", "hint", "relevant", "skip_note", "required", "review"];
 
 export function retypeDrawn(draft, type, schema) {
   const kept = Object.fromEntries(Object.entries(draft.field).filter(([key]) => KEPT.includes(key)));

@@ -11,26 +11,8 @@ import { sentence, typeTitle } from "./words.js";
 
 const UNSHOWN = ["type", "fields", "columns", "$schema", "format", "xlsform", "size", "page", "box", "boxes", "below"];
 const RULES = ["required", "relevant", "constraint", "message", "unique", "list", "total_of", "rules", "lists"];
-const SELDOM = [
-  "hint",
-  "sensitive",
-  "review",
-  "list_column",
-  "list_match",
-  "pattern",
-  "check_digit",
-  "groups",
-  "min_length",
-  "width",
-  "height",
-  "year_digits",
-  "instructions",
-  "fonts",
-  "box_width",
-  "max_pages",
-  "correction",
-  "id",
-];
+const SELDOM = `hint skip_note sensitive review list_column list_match pattern check_digit groups min_length width
+  height year_digits instructions fonts box_width max_pages correction id`.split(/\s+/);
 const FIRST = ["title", "label", "languages"];
 const opened = new Set();
 

@@ -37,6 +37,8 @@ export const KEYS = {
   id: ["Short name", "Names the PDF and the tables of results."],
   name: ["Name in the results", ""],
   hint: ["Hint", ""],
+  skip_note: ["When it applies, in your own words", "Printed in the place of formkit's “Only if …”."],
+  clock: ["Hours on the clock", "With 12, people tick am or pm."],
   length: ["Boxes"],
   min_length: ["Fewest digits", "A shorter number is flagged."],
   min: ["Lowest"],
