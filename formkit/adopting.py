@@ -124,7 +124,8 @@ def _settings(field: Json) -> Json:
         settings["columns"] = [_settings(column) for column in field["columns"]]
         settings["rows"] = 1 + len(field["columns"][0].get("below", ()))
     if field["type"] in SIZED_BY_BOXES:
-        settings[SIZED_BY_BOXES[field["type"]]] = len(field["boxes"]) - field.get("decimals", 0)
+        has_minus = field["type"] == "number" and field.get("min", 0) < 0
+        settings[SIZED_BY_BOXES[field["type"]]] = len(field["boxes"]) - field.get("decimals", 0) - has_minus
     if "options" in field:
         settings["options"] = [{k: v for k, v in o.items() if k != "box"} for o in field["options"]]
         settings.setdefault("multiple", True)

@@ -60,7 +60,7 @@ class DigitBoxes(Question):
     def parse(self, text: str) -> str:
         runs = re.split(r"[^\w?]+", text)
         if len(runs) == 1 and len(text) == self._spans[-1][1]:
-            runs = [text[start:end] for start, end in self._spans]
+            runs = self.in_parts(text)
         fits = [run.isdecimal() and len(run) <= p.boxes for run, p in zip(runs, self._parts, strict=False)]
         if len(runs) != len(self._parts) or not all(fits):
             shape = "".join(part.before + "0" * part.boxes for part in self._parts)
@@ -75,10 +75,13 @@ class DigitBoxes(Question):
     def _spans(self) -> list[tuple[int, int]]:
         return list(pairwise(accumulate((part.boxes for part in self._parts), initial=0)))
 
+    def in_parts(self, boxes: str) -> list[str]:
+        return [boxes[start:end] for start, end in self._spans]
+
     def _judge(self, boxes: str) -> tuple[str, str]:
         if boxes.isspace():
             return "", ""
-        written = [boxes[start:end] for start, end in self._spans]
+        written = self.in_parts(boxes)
         value = self.join(written)
         return value, self.misplaced(written) or self.fault(value)
 
@@ -111,7 +114,7 @@ class DigitBoxes(Question):
                 boxes.add_box(Place("digit", width, height, numerals=self.numerals), start + index * width)
         return boxes
 
-    def _captions(self, room: Room) -> Drawing:
+    def captions(self, room: Room) -> Drawing:
         *starts, end = self._starts(room)
         captions = Drawing(end, 0)
         for part, start in zip(self._parts, starts, strict=True):
@@ -123,12 +126,12 @@ class DigitBoxes(Question):
 
     def heading(self, room: Room) -> Drawing:
         unit = self.style.text(self.unit(), room.width, size=6.8, align="centre", inline=True)
-        return stacked([unit, self._captions(room)], 0, rtl=False, align="centre")
+        return stacked([unit, self.captions(room)], 0, rtl=False, align="centre")
 
     def labelled(self, room: Room) -> Drawing:
         rtl, boxes = self.style.rtl, self.draw(room)
         if self.unit():
             unit = self.style.text(self.unit(), room.width - boxes.width - 2, size=9, inline=True)
             boxes = in_a_row([boxes, unit], 2, rtl=rtl)
-        answer = stacked([boxes, self._captions(room)], 0.6, rtl=rtl)
+        answer = stacked([boxes, self.captions(room)], 0.6, rtl=rtl)
         return stacked([self.caption(room), answer], 1.2, rtl=rtl)

@@ -102,7 +102,7 @@ class Digits(DigitBoxes):
         return GAP_INSIDE if EMPTY in "".join(written).strip() else ""
 
     def split(self, value: str) -> list[str]:
-        return [value.rjust(self.length)[start:end] for start, end in self._spans]
+        return self.in_parts(value.rjust(self.length))
 
     def parse(self, text: str) -> str:
         if re.fullmatch(r"[\d.,]+E\+\d+", text, re.IGNORECASE):

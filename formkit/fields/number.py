@@ -1,7 +1,7 @@
 """The field type `number`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import cached_property
 from math import ceil, floor
@@ -9,18 +9,20 @@ from random import Random
 from typing import ClassVar
 
 from formkit.errors import InputError, Problem
-from formkit.fields.digit_boxes import GAP_INSIDE, NUMERALS_KEY, DigitBoxes, Part
+from formkit.fields.digit_boxes import GAP_INSIDE, NUMERALS_KEY, Part
 from formkit.fields.likeliest import EMPTY
+from formkit.fields.ticked_digits import TickedDigits
 from formkit.files import Json
+from formkit.readings import BLANK, VOID, Decoded, Reading
 from formkit.style import Label, Style
 
 MAX_LENGTH = 15
-LIMIT = {"type": "number", "minimum": 0, "maximum": 10**MAX_LENGTH - 1}
+LIMIT = {"type": "number", "minimum": 1 - 10**MAX_LENGTH, "maximum": 10**MAX_LENGTH - 1}
 GROUPED = re.compile(r"[1-9]\d{0,2}([,\s'’]\d{2,3})*[,\s'’]\d{3}(\.\d*)?")
 
 
-class Number(DigitBoxes):
-    """A quantity, which can be compared and added up. It cannot be negative."""
+class Number(TickedDigits):
+    """A quantity, which can be compared and added up."""
 
     type_name = "number"
     properties: ClassVar[Json] = {
@@ -28,10 +30,13 @@ class Number(DigitBoxes):
             "type": "integer",
             "minimum": 1,
             "maximum": MAX_LENGTH,
-            "description": "How many boxes before the decimal point. By default what `max` needs.",
+            "description": "How many boxes before the decimal point. By default what the limits need.",
         },
         "decimals": {"type": "integer", "minimum": 0, "maximum": 6, "description": "Boxes after the point."},
-        "min": {**LIMIT, "description": "A smaller value is flagged."},
+        "min": {
+            **LIMIT,
+            "description": "A smaller value is flagged. Below zero, it adds a box for minus.",
+        },
         "max": {**LIMIT, "description": "A larger value is flagged."},
         "unit": {"$ref": "#/$defs/label", "description": "Printed after the boxes."},
         "total_of": {
@@ -41,14 +46,16 @@ class Number(DigitBoxes):
         **NUMERALS_KEY,
     }
     example: ClassVar[Json] = {"label": "Weight", "min": 1, "max": 30, "decimals": 1, "unit": "kg"}
+    ticks_first = True
 
     def __init__(self, settings: Json, style: Style) -> None:
         super().__init__(settings, style)
         self.decimals = int(settings.get("decimals", 0))
-        self.length = int(settings.get("length", len(str(int(settings.get("max", 0))))))
+        self.least = Decimal(str(settings.get("min", 0)))
+        self.signed = self.least < 0
+        self.length = int(settings.get("length", len(str(int(max(settings.get("max", 0), -self.least, 0))))))
         self.value_type = "decimal" if self.decimals else "integer"
         self.capacity = 10**self.length - Decimal(1).scaleb(-self.decimals)
-        self.least = Decimal(str(settings.get("min", 0)))
         self.most = Decimal(str(settings.get("max", self.capacity)))
 
     @cached_property
@@ -61,11 +68,30 @@ class Number(DigitBoxes):
             yield Problem("", 'its size is missing. Add "max", or "length" for the number of boxes.')
         elif self.most > self.capacity:
             yield Problem(".max", f"is more than the boxes hold, {self.capacity}. Add boxes or decimals.")
+        elif -self.least > self.capacity:
+            yield Problem(".min", f"is less than the boxes hold, -{self.capacity}. Add boxes or decimals.")
         elif not self._steps:
             yield Problem(".min", f"leaves no value up to {self.most}. Lower it.")
 
     def parts(self) -> list[Part]:
         return [Part(self.length), *([Part(self.decimals, before=".")] if self.decimals else [])]
+
+    def tick_names(self) -> tuple[str, ...]:
+        return ("minus",) if self.signed else ()
+
+    def with_tick(self, written: str, tick: str) -> tuple[str, str]:
+        return f"-{written}" if tick and Decimal(written) else written, ""
+
+    def without_tick(self, value: str) -> tuple[str, str]:
+        return value.removeprefix("-"), "minus" if value.startswith("-") else ""
+
+    def decode(self, readings: Sequence[Reading]) -> Decoded:
+        decoded = super().decode(readings)
+        if self.signed and decoded.value and not decoded.value.startswith("-"):
+            first = next((reading.best for reading in readings[1:] if reading.best != BLANK), BLANK)
+            if first == VOID:
+                return decoded._replace(doubt=decoded.doubt or "a dash before the number may be a minus")
+        return decoded
 
     def unit(self) -> Label:
         unit: Label = self.settings.get("unit", "")
@@ -87,12 +113,14 @@ class Number(DigitBoxes):
         return GAP_INSIDE if EMPTY in (whole + decimals).strip() or EMPTY in decimals else ""
 
     def parse(self, text: str) -> str:
-        plain = text.replace("٫", ".").replace("٬", ",")
+        negative = self.signed and text.startswith(("-", "−"))
+        plain = (text[1:].lstrip() if negative else text).replace("٫", ".").replace("٬", ",")
         if self.decimals >= 3 and re.fullmatch(r"[1-9]\d{0,2},\d{3}", plain):
             raise InputError(f'The comma in "{text}" may be a decimal point or not. Use "." or leave it out.')
         plain = re.sub(r"[,\s'’]", "", plain) if GROUPED.fullmatch(plain) else plain.replace(",", ".")
         if not re.fullmatch(r"\d{1,30}\.?\d{0,30}|\.\d{1,30}", plain):
-            raise InputError(f'"{text}" is not a number of zero or more. Type digits, without a unit.')
+            wanted = "a number" if self.signed else "a number of zero or more"
+            raise InputError(f'"{text}" is not {wanted}. Type digits, without a unit.')
         if self.decimals < 3 and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", plain):
             raise InputError(
                 f'The point in "{text}" may mark thousands or decimals. Leave out what is not needed.'
@@ -101,7 +129,7 @@ class Number(DigitBoxes):
             raise InputError(f'"{text}" does not fit the boxes. Type at most {self.capacity}.')
         if amount != Decimal(value := self.formatted(amount)):
             raise InputError(f'"{text}" has too many decimals. Type at most {self.decimals}.')
-        return value
+        return f"-{value}" if negative and amount else value
 
     def check(self, value: str) -> str:
         if Decimal(value) < self.least:

@@ -81,7 +81,8 @@ class Table(Field):
             **{key: value for key, value in column.settings.items() if key in SHARED_WITH_TOTAL},
             "name": f"{column.name}_total",
             "label": f"{next(iter(word.values()))}: {self.style.first_wording(column.label)}",
-            "length": min(MAX_LENGTH, len(str(int(column.most * len(self.rows))))),
+            "length": min(MAX_LENGTH, len(str(int(max(column.most, -column.least) * len(self.rows))))),
+            "min": min(0, column.least * len(self.rows)),
             "total_of": f"{self.name}.{column.name}",
         }
         return Number(settings, self.style)

@@ -6,19 +6,22 @@ from random import Random
 from typing import ClassVar
 
 from formkit.errors import InputError, Problem
-from formkit.fields.digit_boxes import NUMERALS_KEY, DigitBoxes, Part
+from formkit.fields.digit_boxes import NUMERALS_KEY, Part
+from formkit.fields.ticked_digits import TickedDigits
 from formkit.files import Json
 from formkit.phrases import phrase
 
 CLOCK = r"^([01][0-9]|2[0-3]):[0-5][0-9]$"
 LIMIT = {"type": "string", "pattern": CLOCK, "fix": 'Write a time on the 24-hour clock, such as "08:30".'}
+HALF_OF_DAY = re.compile(r"\s*([ap])\.?\s?m\.?$", re.IGNORECASE)
 
 
-class Time(DigitBoxes):
-    """Hours and minutes on the 24-hour clock. The value is HH:MM."""
+class Time(TickedDigits):
+    """Hours and minutes. The value is HH:MM on the 24-hour clock, whichever was written."""
 
     type_name = "time"
     properties: ClassVar[Json] = {
+        "clock": {"enum": [24, 12], "description": "With 12, people tick am or pm. By default 24."},
         "min": {**LIMIT, "description": "An earlier time is flagged, such as `06:00`."},
         "max": {**LIMIT, "description": "A later time is flagged."},
         **NUMERALS_KEY,
@@ -34,11 +37,33 @@ class Time(DigitBoxes):
         if self._limits[0] > self._limits[1]:
             yield Problem(".max", 'is before "min". Swap them, or for a night shift leave them out.')
 
+    @property
+    def twelve_hours(self) -> bool:
+        return self.settings.get("clock") == 12
+
     def parts(self) -> list[Part]:
-        return [
-            Part(2, phrase("hour", self.style.languages)),
-            Part(2, phrase("minute", self.style.languages), ":"),
-        ]
+        hour = phrase("hour_of_12" if self.twelve_hours else "hour", self.style.languages)
+        return [Part(2, hour), Part(2, phrase("minute", self.style.languages), ":")]
+
+    def tick_names(self) -> tuple[str, ...]:
+        return ("am", "pm") if self.twelve_hours else ()
+
+    def with_tick(self, written: str, tick: str) -> tuple[str, str]:
+        if not re.fullmatch(CLOCK, written):
+            return written, ""
+        hour, minutes = int(written[:2]), written[2:]
+        if not 1 <= hour <= 12:  # someone who writes 14:30 needs no tick
+            agrees = tick in ("", "pm" if hour else "am")
+            return written, "" if agrees else f"{written} does not go with {tick}"
+        if tick not in ("am", "pm"):
+            return written, "it needs a tick for either am or pm"
+        return f"{hour % 12 + 12 * (tick == 'pm'):02}{minutes}", ""
+
+    def without_tick(self, value: str) -> tuple[str, str]:
+        if not re.fullmatch(CLOCK, value):
+            return value, ""
+        hour = int(value[:2])
+        return f"{hour % 12 or 12:02}{value[2:]}", "am" if hour < 12 else "pm"
 
     def join(self, written: list[str]) -> str:
         return ":".join("??" if digits.isspace() else digits.strip().zfill(2) for digits in written)
@@ -50,9 +75,17 @@ class Time(DigitBoxes):
         return "the minutes need two digits" if len(written[1].strip()) == 1 else ""
 
     def parse(self, text: str) -> str:
-        if re.fullmatch(r"\d\d?\D+\d", text):  # a spreadsheet shortens 8.30 to 8.3
+        suffix = HALF_OF_DAY.search(text)
+        digits = re.sub(r"(?<=\d:\d\d):00$", "", text[: suffix.start()] if suffix else text)
+        if re.fullmatch(r"\d\d?\D+\d", digits):  # a spreadsheet shortens 8.30 to 8.3
             raise InputError(f'The minutes of "{text}" need two digits. Type it like 08:30.')
-        return super().parse(re.sub(r"^(\d\d?:\d\d):00$", r"\1", text))
+        written = super().parse(digits)
+        if not suffix and (not self.twelve_hours or digits == written):
+            return written
+        value, clash = self.with_tick(written, f"{suffix[1].lower()}m" if suffix else "")
+        if clash:
+            raise InputError(f'"{text}" may be before or after noon. Type it like 8:30 pm, or 20:30.')
+        return value
 
     def check(self, value: str) -> str:
         first, last = self._limits

@@ -119,6 +119,7 @@ def ceiling(node: ast.expr) -> float | None:
     return None
 
 
-def allows_negative(node: ast.expr) -> bool:
-    comparisons = (_comparison(part) for part in ast.walk(node) if isinstance(part, ast.Compare))
-    return any(c and c[0] == "value" and not isinstance(c[2], str) and c[2] < 0 for c in comparisons)
+def lowest_named(node: ast.expr) -> float:
+    """The most negative number that the answer is compared with, such as a code -99; or else 0."""
+    comparisons = filter(None, (_comparison(part) for part in ast.walk(node) if isinstance(part, ast.expr)))
+    return min([0, *(n for what, _, n in comparisons if what == "value" and not isinstance(n, str))])

@@ -9,7 +9,7 @@ from formkit.fields.digits import LONG_NUMBER
 from formkit.fields.number import MAX_LENGTH
 from formkit.files import Json
 from formkit.xlsform.elements import Element
-from formkit.xlsform.limits import Limits, allows_negative, ceiling, limits_of
+from formkit.xlsform.limits import Limits, ceiling, limits_of, lowest_named
 from formkit.xlsform.remarks import UnprintableError
 from formkit.xlsform.wording import Wording, quotes_answers
 from formkit.xlsform.xpath_reading import parse
@@ -47,7 +47,7 @@ def fields_for(element: Element, wording: Wording) -> list[Json]:
         return [settings]
     element.remark("changed", f"it is a date and a time on paper; the time is {element.field_name}_time.")
     label = {key: settings[key] for key in ("label",) if key in settings}
-    return [settings, {"type": "time", "name": f"{element.field_name}_time", **label}]
+    return [settings, {**_time(element), "name": f"{element.field_name}_time", **label}]
 
 
 def texts_of(element: Element, wording: Wording) -> Json:
@@ -109,20 +109,19 @@ def _number(element: Element, constraint: ast.expr | None, _: Wording) -> Json:
         return _digits(element, limits, boxes)
     if limits.pattern:
         element.remark("not checked", f"only the length of the pattern {limits.pattern} is heeded.")
-    if constraint and allows_negative(constraint):
-        element.remark("changed", "it allows a negative number, which digit boxes cannot hold.")
+    lowest = limits.least if limits.least is not None else lowest_named(constraint) if constraint else 0
     most = limits.most if limits.most is not None else ceiling(constraint) if constraint else None
-    needed = len(str(int(most))) if most is not None else limits.longest
+    needed = len(str(int(max(most, -lowest)))) if most is not None else limits.longest
     if not (length := boxes or needed):
         length = WHOLE_BOXES
         element.remark("assumed", f"{length} digit boxes. To change that, add a column paper_boxes.")
     settings: Json = {"type": "number", "length": min(length, MAX_LENGTH)}
     if decimals:
         settings["decimals"] = decimals
-    least = limits.least or (10 ** (limits.shortest - 1) if (limits.shortest or 0) > 1 else 0)  # type: ignore[operator]
-    if least > 0:
-        settings["min"] = _tidy(least)
-    if limits.most is not None and 0 <= limits.most < 10 ** settings["length"]:
+    shortest = limits.shortest or 1
+    if least := lowest or (10 ** (shortest - 1) if shortest > 1 else 0):
+        settings["min"] = _tidy(max(least, 1 - 10 ** settings["length"]))
+    if limits.most is not None and min(least, 0) <= limits.most < 10 ** settings["length"]:
         settings["max"] = _tidy(limits.most)
     return settings | ({"sensitive": True} if length >= LONG_NUMBER else {})
 
@@ -160,6 +159,10 @@ def _date(element: Element, constraint: ast.expr | None, _: Wording) -> Json:
     return {key: value for key, value in settings.items() if value}
 
 
+def _time(element: Element, *_: object) -> Json:
+    return {"type": "time", **({"clock": 12} if element.whole_number("paper_clock") == 12 else {})}
+
+
 def _select(element: Element, _: ast.expr | None, wording: Wording) -> Json:
     source = element.source
     if not (choices := source.get("choices")) or any(a.startswith("search(") for a in element.appearance):
@@ -188,10 +191,8 @@ def _range(element: Element, *_: object) -> Json:
     if step and (count := int((most - least) / abs(step)) + 1) <= MAX_SCALE:
         direction = abs(step) if start <= end else -abs(step)
         return {"type": "choice", "options": [str(start + index * direction) for index in range(count)]}
-    if least < 0:
-        element.remark("changed", "it allows a negative number, which digit boxes cannot hold.")
     decimals = max(0, -int(step.normalize().as_tuple().exponent))
-    limits = {"min": _tidy(float(max(least, Decimal(0)))), "max": _tidy(float(most))}
+    limits = {"min": _tidy(float(least)), "max": _tidy(float(most))}
     return {"type": "number", **limits, **({"decimals": decimals} if decimals else {})}
 
 
@@ -211,7 +212,7 @@ MAKERS: dict[str, Callable[[Element, ast.expr | None, Wording], Json]] = {
     "select_multiple": _select,
     "range": _range,
     "image": _image,
-    "time": lambda *_: {"type": "time"},
+    "time": _time,
     "acknowledge": lambda *_: {"type": "checkbox"},
     "barcode": lambda *_: {"type": "barcode"},
     "note": lambda *_: {"type": "note"},

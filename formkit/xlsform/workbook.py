@@ -18,7 +18,7 @@ COLUMNS = {
     "survey": f"""type {_SHOWN} hint guidance_hint required required_message relevant relevance constraint
         constraint_message calculation calculate appearance default parameters choice_filter repeat_count
         read_only readonly trigger disabled save_to bind body instance control
-        paper_boxes paper_decimals paper_rows paper_lines paper_region""",
+        paper_boxes paper_decimals paper_rows paper_lines paper_region paper_clock""",
     "choices": f"list_name value {_SHOWN}",
     "settings": """form_title form_id title id_string name version default_language instance_name public_key
         submission_url namespaces attribute allow_choice_duplicates paper_numerals""",

@@ -12,6 +12,7 @@ from formkit.fields.matrix import Matrix
 from formkit.fields.number import Number
 from formkit.fields.prose import Heading, Note
 from formkit.fields.table import Table
+from formkit.fields.time import Time
 from formkit.files import Json
 from formkit.phrases import phrase
 from formkit.spec import Spec
@@ -199,6 +200,8 @@ class XlsForm:
         if question.value_type == "boolean":
             answers = [(answer, phrase(answer, self._languages)) for answer in ("yes", "no")]
             return f"select_one {self._list(YES_NO, answers)}", {}
+        if isinstance(question, Time) and question.twelve_hours:
+            return "time", {"paper_clock": "12"}
         if question.value_type in ("integer", "decimal", "date", "time"):
             return question.value_type, {}
         return "barcode" if question.type_name == "barcode" else "text", {}

@@ -230,6 +230,18 @@ def test_the_tightest_limits_count_and_lost_headings_are_reported(imported):
     assert (form.said("photos"), form.said("head")) == ({("left off", 3)}, {("left off", 6)})
 
 
+def test_negative_numbers_get_a_sign_and_times_may_have_twelve_hours(imported):
+    fields = imported(
+        ("integer", "change", {"constraint": ". >= -100 and . <= 10"}),
+        ("integer", "age", {"constraint": "(. >= 0 and . <= 9) or . = -99"}),
+        ("range", "cold", {"parameters": "start=-20 end=40"}),
+        ("dateTime", "seen", {"paper_clock": 12}),
+    ).fields
+    assert fields["change"].items() >= {"length": 3, "min": -100, "max": 10}.items()
+    assert fields["age"].items() >= {"length": 2, "min": -99}.items()
+    assert (fields["cold"]["min"], fields["seen_time"]["clock"]) == (-20, 12)
+
+
 def test_two_languages_are_printed_and_the_others_kept(tmp_path):
     labels = {"Bangla": "আপনার নাম", "English": "Name", "Pashto": "ستاسو نوم", "دری (fa)": "نام شما"}
     survey = [{"type": "text", "name": "name", **{f"label::{name}": text for name, text in labels.items()}}]

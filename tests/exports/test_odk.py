@@ -9,7 +9,7 @@ import numpy as np
 import openpyxl
 import pytest
 from designer.xlsforms import grids, household_survey, save
-from office import ROOT, read_csv, run_formkit
+from office import ROOT, Office, read_csv, run_formkit
 from pyxform.xls2xform import convert
 
 from exports.desk import ASHA, BINA, CHAND, DEVI, MOBILIZER, Desk, roster
@@ -175,6 +175,29 @@ def test_values_take_odks_formats_and_a_wide_repeat_is_put_together_again(tmp_pa
     assert "2026-02-05" in {row["value"] for row in desk.table("values")}
     desk.purge(sheet=[sheet], row=["visits[1]"])  # a person's row runs through all of the tables
     assert not {"2026-02-01", "2026-02-05"} & {row["value"] for row in desk.table("values")}
+
+
+def test_signs_and_twelve_hour_times_go_from_paper_to_odk_and_its_form_back_to_paper(tmp_path):
+    columns = [
+        {"type": "number", "name": "gain", "min": -99, "max": 99, "decimals": 1},
+        {"type": "time", "name": "at", "clock": 12},
+    ]
+    office = Office(
+        tmp_path, {"id": "f", "fields": [{"type": "table", "name": "t", "rows": 2, "columns": columns}]}
+    )
+    values = {"t[1].gain": "-12.5", "t[1].at": "20:30", "t[2].gain": "3.0", "t[2].at": "00:15"}
+    office.scan(office.fill(values)[0].pixels, "scan")
+    office.read()
+    office.assert_read("scan", values, flagged_at_most=1)
+    settle(office.out, values)
+    assert [row["gain"] for row in office.table("f-t")] == ["-12.5", "3.0"]
+    with api.Results(office.out) as results:
+        results.export("odk", tmp_path / "odk")
+    (submission,) = submissions(tmp_path / "odk").values()
+    XForm(tmp_path / "odk/forms/f.xlsx").assert_matches(submission)
+    assert (submission.findtext("t/gain"), submission.findtext("t/at")[:5]) == ("-12.5", "20:30")
+    (table,) = import_xlsform(tmp_path / "odk/forms/f.xlsx").spec["fields"]
+    assert all(own.items() <= back.items() for own, back in zip(columns, table["columns"], strict=True))
 
 
 def test_the_xlsform_keeps_labels_skip_logic_and_checks(tmp_path):

@@ -36,6 +36,13 @@ def test_adopted_fields_have_the_types_and_rules_of_designed_ones(tmp_path):
     assert len(template.spec.broken_rules({"t[1].paid": "1.5", "t[2].paid": "2.0", "total": "3.0"})) == 3
 
 
+def test_an_adopted_number_may_begin_with_a_box_for_minus():
+    _, (page,) = locate(
+        PAPER, {"fields": [{"type": "number", "name": "n", "min": -9, "boxes": boxes(3, 20)}]}, "f"
+    )
+    assert [cell.kind for cell in page.cells] == ["mark", "digit", "digit"]
+
+
 def test_boxes_that_do_not_suit_their_field_are_all_reported():
     column = {"type": "checkbox", "name": "a", "box": [20, 300, 20, 20], "below": [[[790, 340, 20, 20]]]}
     fields = [

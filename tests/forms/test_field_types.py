@@ -12,6 +12,8 @@ DATE, SOLAR = {"type": "date"}, {"type": "date", "calendar": "solar_hijri"}
 WEIGHT = {"type": "number", "length": 3, "decimals": 2, "min": 1, "max": 150}
 INDIA, AFGHANISTAN = {"type": "phone", "region": "IN"}, {"type": "phone", "region": "AF"}
 CHOICE = {"type": "choice", "options": ["tap", {"value": "well", "label": "Open well"}, "river"]}
+BALANCE = {"type": "number", "min": -500, "max": 900}
+AM_PM = {"type": "time", "clock": 12}
 LUHN = {"type": "digits", "length": 4, "check_digit": "luhn"}
 
 
@@ -39,6 +41,8 @@ def test_each_built_in_type_conforms(kind):
         ("digits", {"pattern": r"[2-9]\d{11}"}),
         ("choice", {"shape": "bubble", "multiple": True}),
         ("number", {"decimals": 0}),
+        ("number", {"min": -40}),
+        ("time", {"clock": 12, "min": "00:00", "max": "23:59"}),
     ],
 )
 def test_variants_conform(name, settings):
@@ -81,6 +85,23 @@ def test_variants_conform(name, settings):
         ({"type": "time"}, "_830", "08:30", ""),
         ({"type": "time"}, "083_", "08:03", "two digits"),
         ({"type": "time"}, "2460", "24:60", "no such time"),
+        (AM_PM, "_830_/", "20:30", ""),
+        (AM_PM, "1205/_", "00:05", ""),
+        (AM_PM, "1205_/", "12:05", ""),
+        (AM_PM, "0830#/", "20:30", ""),
+        (AM_PM, "1430__", "14:30", ""),
+        (AM_PM, "1430/_", "14:30", "does not go with am"),
+        (AM_PM, "0830__", "08:30", "am or pm"),
+        (AM_PM, "0830//", "08:30", "several"),
+        (AM_PM, "_____/", "", "no digit"),
+        ({**AM_PM, "max": "18:00"}, "0830_/", "20:30", "not between"),
+        (BALANCE, "/_25", "-25", ""),
+        (BALANCE, "_25x", "25", ""),
+        (BALANCE, "/__0", "0", ""),
+        (BALANCE, "/x25", "-25", ""),
+        (BALANCE, "_x25", "25", "may be a minus"),
+        (BALANCE, "#_25", "-25", "blacked out"),
+        (BALANCE, "/600", "-600", "less than -500"),
         ({"type": "checkbox"}, "#", "yes", "blacked out"),
         (CHOICE, "#/_", "well", ""),
         (CHOICE, "//_", "tap well", "several"),
@@ -150,6 +171,11 @@ def test_one_wrong_digit_cannot_invent_a_worker():
         (SOLAR, "۱۴۰۴/۱/۱", "2025-03-21"),
         (SOLAR, "2025-03-21", "2025-03-21"),
         ({"type": "time"}, "8.30", "08:30"),
+        ({"type": "time"}, "8:30:00 PM", "20:30"),
+        (AM_PM, "12.05 a.m.", "00:05"),
+        (AM_PM, "1430", "14:30"),
+        (BALANCE, "− २५", "-25"),
+        (BALANCE, "-0", "0"),
         ({"type": "checkbox"}, "हाँ", "yes"),
         ({"type": "checkbox"}, " ", "no"),
         ({**CHOICE, "multiple": True}, "RIVER, open well", "well river"),
@@ -174,6 +200,7 @@ def test_typed_text_becomes_the_value(settings, text, value):
         (DATE, "3/4/25", "DD/MM/YYYY"),
         (CHOICE, "rivr", 'Did you mean "river"'),
         ({**CHOICE, "options": [{"value": v, "label": "Rampur"} for v in "12"]}, "rampur", "one of: 1, 2"),
+        (AM_PM, "8:30", "before or after noon"),
         ({"type": "time"}, "8.3", "two digits"),
         ({"type": "checkbox"}, "maybe", "yes or no"),
         ({"type": "tally", "max": 5}, "6", "0 to 5"),

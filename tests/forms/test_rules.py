@@ -190,3 +190,11 @@ def test_lists_that_are_typed_into_the_spec_also_lose_what_no_rule_uses(tmp_path
     worker = {"type": "digits", "name": "worker", "length": 4, "list": "staff"}
     kept = load_form(build(spec_of(worker, lists=lists), tmp_path).pdf).template.spec.lists
     assert kept == {"staff": [{"worker": "0042"}], "spare": []}
+
+
+def test_a_column_that_can_be_negative_has_a_total_that_can():
+    column = {"type": "number", "name": "gain", "min": -50, "max": 9}
+    spec = spec_of({"type": "table", "name": "t", "rows": 2, "columns": [column], "totals": ["gain"]})
+    total = spec.slots["gain_total"].question
+    assert not total.fault(total.typed("-100"))
+    assert spec.broken_rules({"t[1].gain": "-7", "t[2].gain": "2", "gain_total": "-5"}) == {}
