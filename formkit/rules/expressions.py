@@ -50,12 +50,17 @@ EXAMPLES = {"date": "'2025-03-21'", "time": "'08:30'", "number": "15, without qu
 class Expression:
     """A condition. In a `check`, comparing a blank decides nothing; elsewhere a blank equals nothing."""
 
+    blank_adds_nothing = True
+
     def __init__(self, text: str, names: Names, table: str | None = None, *, check: bool = False) -> None:
         self.text, self._names, self._table, self._check = text, names, table, check
         self._references: list[Reference] = []
         self._sides: list[Term] = []
         self._parsed = parse(text)
-        self._get = self._truth(self._parsed.tree).get
+        self._get = self._whole(self._parsed.tree).get
+
+    def _whole(self, node: ast.expr) -> Term:
+        return self._truth(node)
 
     def holds(self, values: Values, row: int = 0) -> bool | None:
         """None if the sheet does not say."""
@@ -110,11 +115,13 @@ class Expression:
             case ast.Compare(left, signs, others) if all(type(sign) in COMPARISONS for sign in signs):
                 links = zip(pairwise([left, *others]), signs, strict=True)
                 return _joined([self._compare(a, type(sign), b) for (a, b), sign in links], False)
+            case ast.IfExp(test, then, otherwise):
+                return _either(self._truth(test), *_alike(self._term(then), self._term(otherwise)))
             case ast.Call(ast.Name(function), arguments, []):
                 return self._call(function, arguments)
         raise InputError(
             f"a rule cannot hold {ast.unparse(node)}. Use field names, numbers, 'text', comparisons, "
-            f"+ - * / %, and, or, not, in [...], and {', '.join(FUNCTIONS)}."
+            f"+ - * / %, and, or, not, in [...], if ... else, and {', '.join(FUNCTIONS)}."
         )
 
     def _reference(self, node: ast.expr) -> Reference:
@@ -195,7 +202,7 @@ class Expression:
             kind = left.kind
         else:
             raise InputError(f"{left.kind} and {right.kind} cannot be reckoned with like that. Use numbers.")
-        blank_is_zero = adds and left.kind == "number"
+        blank_is_zero = self.blank_adds_nothing and adds and left.kind == "number"
 
         def get(values: Values, row: int) -> Any:
             a, b = left.get(values, row), right.get(values, row)
@@ -209,8 +216,7 @@ class Expression:
         if isinstance(second, ast.Constant) and second.value == "" and sign in (ast.Eq, ast.NotEq):
             filled = self._filled(first).get
             return Term(TRUTH, lambda *at: filled(*at) == (sign is ast.NotEq))
-        left, right = self._term(first), self._term(second)
-        left, right = (_as(left, right.kind), right) if left.kind == "text" else (left, _as(right, left.kind))
+        left, right = _alike(self._term(first), self._term(second))
         for field, other in ((left, right), (right, left)):
             if field.question and field.question.value_type == "options" and other.literal is not None:
                 _refuse_unknown_option(field, other.literal)
@@ -222,6 +228,36 @@ class Expression:
             return if_blank if a is None or b is None else COMPARISONS[sign](a, b)
 
         return Term(TRUTH, get)
+
+
+class Calculation(Expression):
+    """A number or text, worked out as ODK does: arithmetic with a blank gives a blank."""
+
+    blank_adds_nothing = False
+
+    def _whole(self, node: ast.expr) -> Term:
+        if (term := self._term(node)).kind not in ("number", "text"):
+            raise InputError(f"it gives {term.kind}, which ODK's programs write in several ways.")
+        return term
+
+    def value(self, values: Values, row: int) -> Decimal | str | None:
+        try:
+            result: Decimal | str | None = self._get(values, row)
+        except (UndecidableError, ArithmeticError):
+            return None
+        return result
+
+
+def _alike(left: Term, right: Term) -> tuple[Term, Term]:
+    return (_as(left, right.kind), right) if left.kind == "text" else (left, _as(right, left.kind))
+
+
+def _either(test: Term, then: Term, otherwise: Term) -> Term:
+    def get(values: Values, row: int) -> Any:
+        truth = test.get(values, row)
+        return None if truth is None else (then if truth else otherwise).get(values, row)
+
+    return Term(then.kind, get)
 
 
 def _joined(terms: list[Term], decisive: bool) -> Term:

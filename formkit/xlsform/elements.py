@@ -35,6 +35,9 @@ class Element:
 
     field_name: str = ""
     table: str | None = None
+    calculation: str = ""
+    """What it calculates, in the language of rules, if it can be said there."""
+
     constraints: list[ast.expr] = field(default_factory=list)
     """The parts of its constraint that its field's settings do not cover."""
 

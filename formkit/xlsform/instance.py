@@ -37,11 +37,14 @@ def _node(xml: ElementTree.Element, element: Element | None) -> Json:
     if element is None or (element.parent and element.parent.name == "meta"):
         return {}
     node: Json = {"type": element.type}
-    if not element.fields or element.type == "note":
+    if element.fields and element.type != "note":
+        node["field"] = element.field_name
+    elif element.bound("calculate"):
+        node["calculation"] = element.calculation
+    else:
         return node | ({"value": xml.text} if xml.text else {})
-    node["field"] = element.field_name
-    if element.type == "dateTime":
+    if element.fields and element.type == "dateTime":
         node["time_field"] = element.fields[1]["name"]
-    if element.repeat and element.table != element.repeat.field_name:
+    if element.repeat and element.table not in (None, element.repeat.field_name):
         node["table"] = element.table
     return node | ({"values": element.values} if element.values else {})

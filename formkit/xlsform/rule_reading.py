@@ -1,10 +1,11 @@
 """Gives an imported form those of its XLSForm's rules that paper can honour, and remarks on the others."""
 
 import ast
+from contextlib import suppress
 
 from formkit.errors import InputError
 from formkit.phrases import phrase
-from formkit.rules.expressions import Expression
+from formkit.rules.expressions import Calculation, Expression
 from formkit.rules.terms import Names
 from formkit.schema import EXPRESSION
 from formkit.spec import Spec
@@ -36,6 +37,8 @@ class RuleReader:
             if element.fields and element.field_name and element.type not in ("note", "repeat"):
                 self._required(element)
                 self._constraint(element)
+            if not element.fields and element.bound("calculate"):
+                self._calculation(element)
 
     def _rule(self, parts: list[ast.expr], element: Element) -> str:
         self._inlined = 0
@@ -49,7 +52,34 @@ class RuleReader:
             raise UnprintableError(str(error).partition(". ")[0].rstrip(".")) from error
         return text
 
-    def _rewriter(self, owner: Element) -> Rewriter:
+    def _calculation(self, element: Element) -> None:
+        """A wide repeat is several tables, of which a calculation can draw on one."""
+        repeat = element.repeat
+        tables = [table["name"] for table in repeat.fields] if repeat else [None]
+        for table in tables:
+            element.table, self._inlined = table, 0
+            with suppress(UnprintableError, InputError):
+                text = ast.unparse(self._calculated(element, element, for_value=True))
+                Calculation(text, self._names, element.table)
+                element.calculation = text
+                return
+        element.table = None
+
+    def _calculated(self, element: Element, owner: Element, *, for_value: bool) -> ast.expr:
+        """What `element` works out, as `owner` would say it."""
+        self._inlined += 1
+        if self._inlined > MAX_INLINED:
+            raise UnprintableError("it rests on too many calculations")
+        rewriter = self._rewriter(element if element.repeat is owner.repeat is None else owner, for_value)
+        tree = rewriter.value(parse(element.bound("calculate")))
+        if for_value and "trigger" in element.source:
+            raise UnprintableError("it is worked out only when an answer changes")
+        for each in (element, *element.ancestors()) if for_value else ():
+            if skip := each.bound("relevant"):
+                tree = ast.IfExp(rewriter.condition(parse(skip)), tree, ast.Constant(""))
+        return tree
+
+    def _rewriter(self, owner: Element, for_value: bool = False) -> Rewriter:
         def find(name: str) -> Element | None:
             siblings = owner.parent.children if owner.parent else []
             near = (element for element in siblings if element.name == name)
@@ -57,27 +87,23 @@ class RuleReader:
 
         def resolve(name: str) -> ast.expr:
             other = find(name)
-            if (
-                other
-                and not other.fields
-                and other.bound("calculate")
-                and other.repeat in (None, owner.repeat)
-            ):
-                if (inlined := self._inlined + 1) > MAX_INLINED:
-                    raise UnprintableError("it rests on too many calculations")
-                self._inlined = inlined
-                return self._rewriter(other if other.repeat is owner.repeat is None else owner).value(
-                    parse(other.bound("calculate"))
-                )
+            in_reach = other and other.repeat in (None, owner.repeat)
+            if other and in_reach and not other.fields and other.bound("calculate"):
+                return self._calculated(other, owner, for_value=for_value)
             if not other or not other.fields or other.children:
                 raise UnprintableError(f"{name} is not a question on paper")
+            if for_value and (other.type in ("time", "dateTime") or other.values):
+                raise UnprintableError(f"{name} has another value on paper than on a tablet")
             if other.table in (None, owner.table):
                 return ast.Name(spelt(other.field_name))
             if other.repeat is owner.repeat:
                 raise UnprintableError(f"{name} is in another part of the table")
             return ast.Name(f"{spelt(other.table or '')}.{spelt(other.field_name)}")
 
-        return Rewriter(resolve, lambda name: bool((other := find(name)) and other.type == "acknowledge"))
+        def is_checkbox(name: str) -> bool:
+            return bool((other := find(name)) and other.type == "acknowledge")
+
+        return Rewriter(resolve, is_checkbox, for_value)
 
     def _relevant(self, element: Element) -> None:
         # A table has no sections, so a column takes over the conditions of the groups that it was in.

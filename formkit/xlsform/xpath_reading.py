@@ -4,6 +4,7 @@ import ast
 import keyword
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from formkit.xlsform.remarks import UnprintableError
 
@@ -59,11 +60,16 @@ def spelt(name: str) -> str:
     return name if plain else f"${{{name}}}"
 
 
+@dataclass
 class Rewriter:
-    """`resolve` gives the tree for a question's name, or raises `UnprintableError`."""
+    """`resolve` gives the tree for a question's name, or raises `UnprintableError`.
 
-    def __init__(self, resolve: Callable[[str], ast.expr], is_checkbox: Callable[[str], bool]) -> None:
-        self._resolve, self._is_checkbox = resolve, is_checkbox
+    With `for_value` the tree is that of a `Calculation`, in which a blank does not count as zero.
+    """
+
+    resolve: Callable[[str], ast.expr]
+    is_checkbox: Callable[[str], bool]
+    for_value: bool = False
 
     def condition(self, node: ast.expr) -> ast.expr:
         return _call("filled", self.value(node)) if isinstance(node, ast.Name) else self.value(node)
@@ -71,7 +77,7 @@ class Rewriter:
     def value(self, node: ast.expr) -> ast.expr:
         match node:
             case ast.Name(name):
-                return self._resolve(name)
+                return self.resolve(name)
             case ast.BoolOp(joiner, operands):
                 return ast.BoolOp(joiner, [self.condition(operand) for operand in operands])
             case ast.Compare(
@@ -79,9 +85,7 @@ class Rewriter:
             ) if isinstance(sign, ast.Gt | ast.NotEq | ast.Eq):
                 filled = _call("filled", self.value(field))
                 return ast.UnaryOp(ast.Not(), filled) if isinstance(sign, ast.Eq) else filled
-            case ast.Compare(ast.Name(name) as field, [sign], [ast.Constant("OK")]) if self._is_checkbox(
-                name
-            ):
+            case ast.Compare(ast.Name(name) as field, [sign], [ast.Constant("OK")]) if self.is_checkbox(name):
                 return ast.Compare(self.value(field), [sign], [ast.Constant("yes")])
             case ast.Compare(left, [sign], [right]):
                 return ast.Compare(self.value(left), [sign], [self.value(right)])
@@ -99,7 +103,7 @@ class Rewriter:
 
     def _addend(self, node: ast.expr) -> ast.expr:
         match node:
-            case ast.Call(ast.Name("coalesce"), [field, ast.Constant(0)]):
+            case ast.Call(ast.Name("coalesce"), [field, ast.Constant(0)]) if not self.for_value:
                 return self.value(field)  # in a sum, formkit counts a blank as zero anyway
         return self.value(node)
 
@@ -109,14 +113,16 @@ class Rewriter:
                 return ast.Name(function)
             case "not", [operand]:
                 return ast.UnaryOp(ast.Not(), self.condition(operand))
+            case "number", [operand] if self.for_value:  # so that an id of 007 gives 7
+                return ast.BinOp(self.value(operand), ast.Mult(), ast.Constant(1))
+            case "coalesce", [ast.Name() as field, otherwise] if self.for_value:
+                return ast.IfExp(self.condition(field), self.value(field), self.value(otherwise))
             case "number" | "date" | "string", [operand]:
                 return self.value(operand)
-            case "selected", [ast.Name(name) as field, _] if self._is_checkbox(name):
+            case "selected", [ast.Name(name) as field, _] if self.is_checkbox(name):
                 return self.value(field)
             case "if", [test, then, otherwise]:
-                holds = self.condition(test)
-                cases = [(holds, then), (ast.UnaryOp(ast.Not(), holds), otherwise)]
-                return ast.BoolOp(ast.Or(), [ast.BoolOp(ast.And(), [c, self.value(v)]) for c, v in cases])
+                return ast.IfExp(self.condition(test), self.value(then), self.value(otherwise))
             case _ if function in _SAME:
                 return _call(_SAME[function], *map(self.value, arguments))
         raise UnprintableError(f"paper has nothing like {function.replace('_', '-')}()")

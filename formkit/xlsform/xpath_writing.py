@@ -87,6 +87,8 @@ class XPathWriter:
             case ast.Compare(left, signs, others):
                 links = zip([left, *others], signs, others, strict=False)
                 return " and ".join(self._compare(a, type(sign), b) for a, sign, b in links)
+            case ast.IfExp(test, then, otherwise):
+                return f"if({self._truth(test)}, {self._truth(then)}, {self._truth(otherwise)})"
             case ast.Call(ast.Name("filled"), [argument]):
                 return self._truth(argument)
             case ast.Call(ast.Name("selected"), [argument, ast.Constant(option)]) if field := self._reference(

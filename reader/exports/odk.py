@@ -12,6 +12,7 @@ from formkit.template import Template
 from formkit.xlsform.writing import XlsForm, xml_name
 from reader.exports.base import Exported, Exporter, Options
 from reader.exports.bundle import NewFile, bundle
+from reader.exports.calculations import Calculations
 from reader.exports.dataset import Dataset
 from reader.exports.submissions import Submission
 from reader.results.database import Store
@@ -46,6 +47,15 @@ class Sent(NamedTuple):
         return f"uuid:{uuid.uuid5(NAMESPACE, f'{self.capture} {self.edits if edits is None else edits}')}"
 
 
+class Version(NamedTuple):
+    """What the submissions of one version of a form share."""
+
+    structure: Json
+    calculations: Calculations
+    images: set[tuple[str | None, str]]
+    """The fields whose pictures are attached."""
+
+
 class Odk(Exporter):
     name = "odk"
     takes = frozenset({"form", "pictures", "changes", "odk_id", "odk_version", "afresh"})
@@ -67,18 +77,16 @@ class Odk(Exporter):
         self._exported.counts.update({"new submissions": 0, HELD: 0})
         with bundle(out) as new_file:
             for form in data.forms:
-                structures = {t.fingerprint: self._structure(form, t, new_file) for t in form.versions}
-                images = {version: self._images(form, each) for version, each in structures.items()}
+                versions = {t.fingerprint: self._version(form, t, new_file) for t in form.versions}
                 for sheet in data.sheets(form.id):
-                    version = sheet.template.fingerprint
-                    self._submit(data, sheet, structures[version], images[version], new_file)
+                    self._submit(data, sheet, versions[sheet.template.fingerprint], new_file)
         if any(sent.edits for sent in self._sent):
             self._exported.notes.append(NEEDS_EARLIER)
         if not self.options.afresh:
             self._note_withdrawn(data)
         return self._exported
 
-    def _structure(self, form: FormRecord, template: Template, new_file: NewFile) -> Json:
+    def _version(self, form: FormRecord, template: Template, new_file: NewFile) -> Version:
         notes, structure = self._exported.notes, template.spec.data.get("xlsform")
         if structure is None:
             xlsform = XlsForm(template.spec, template.fingerprint)
@@ -98,13 +106,15 @@ class Odk(Exporter):
         columns = dict.fromkeys((slot.table, slot.question.name) for slot in template.spec.slots.values())
         if extra := [name for table, name in columns if (table, name) not in placed]:
             notes.append(f"The XLSForm of {form.id} has no place for {', '.join(extra)}, which is left out.")
-        if calculated := [node["name"] for _, node in nodes if node.get("type") == "calculate"]:
-            notes.append(f"What the XLSForm of {form.id} calculates is left empty: {', '.join(calculated)}.")
+        calculations = Calculations(template.spec, structure["instance"])
+        if empty := ", ".join(calculations.left_empty):
+            notes.append(f"These calculations of {form.id} are left empty: {empty}.")
         given = {"id": self.options.odk_id, "version": self.options.odk_version}
-        return {**structure, **{key: value for key, value in given.items() if value}}
+        structure = structure | {key: value for key, value in given.items() if value}
+        return Version(structure, calculations, self._images(form, structure))
 
     def _images(self, form: FormRecord, structure: Json) -> set[tuple[str | None, str]]:
-        """The fields whose pictures are attached. A signature has no other value, so it always is."""
+        """A signature has no other value, so its picture is always attached."""
         typed = {
             (table, c.name) for table, columns in form.tables.items() for c in columns if c.kind == "picture"
         }
@@ -115,14 +125,8 @@ class Odk(Exporter):
         }
         return images if self.options.pictures else images - typed
 
-    def _submit(
-        self,
-        data: Dataset,
-        sheet: Sheet,
-        structure: Json,
-        images: set[tuple[str | None, str]],
-        new_file: NewFile,
-    ) -> None:
+    def _submit(self, data: Dataset, sheet: Sheet, version: Version, new_file: NewFile) -> None:
+        structure, calculations, images = version
         counts, slots = self._exported.counts, sheet.template.spec.slots
         earlier = [Sent(*row) for row in data.store.rows(SENT, sheet.id)]
         self._current.update(sent.capture for sent in earlier[:1])
@@ -133,7 +137,7 @@ class Odk(Exporter):
         wanted = {path for path in written if (slots[path].table, slots[path].question.name) in images}
         cut = data.pictures(sheet) if wanted else {}
         pictures = {path: jpeg for path, jpeg in cut.items() if path in wanted}
-        submission = Submission(structure, sheet, pictures, data.store.setting("utc offset"))
+        submission = Submission(structure, calculations, sheet, pictures, data.store.setting("utc offset"))
         digest = hashlib.sha256("".join(submission.body).encode()).hexdigest()
         before = earlier[0] if earlier else None
         if before is None or self.options.afresh:

@@ -8,6 +8,7 @@ from xml.sax.saxutils import escape, quoteattr
 
 from formkit.files import Json
 from formkit.xlsform.writing import NOT_IN_XML
+from reader.exports.calculations import Calculations, known_values
 from reader.exports.handwriting import file_name
 from reader.results.entries import IMAGE
 from reader.results.instance_nodes import tables_of
@@ -22,18 +23,23 @@ WHOLE = re.compile(r"(-?)0*([0-9]{1,9})(\.0*)?")
 class Submission:
     """`structure` is that of `XlsForm`, `offset` such as +05:30, and `pictures` the paths that have one."""
 
-    def __init__(self, structure: Json, sheet: Sheet, pictures: Mapping[str, bytes], offset: str) -> None:
+    def __init__(
+        self,
+        structure: Json,
+        calculations: Calculations,
+        sheet: Sheet,
+        pictures: Mapping[str, bytes],
+        offset: str,
+    ) -> None:
         self.counts: Counter[str] = Counter()
         self.attachments: dict[str, bytes] = {}
         self._structure, self._pictures, self._offset = structure, pictures, offset
-        self._rows = cache(sheet.rows)
+        self._rows, self._values = cache(sheet.rows), cache(lambda: known_values(sheet))
+        self._calculations = calculations
         nodes = structure["instance"]
         at = next(index for index, node in enumerate(nodes) if node["name"] == "meta" and "children" in node)
         self._meta = nodes[at]["children"]
-        self.body = (
-            self._elements(nodes[:at]),
-            self._elements(nodes[at + 1 :]),
-        )
+        self.body = self._elements(nodes[:at]), self._elements(nodes[at + 1 :])
         """The XML before and after `meta`."""
 
     def xml(self, id: str, deprecated: str | None) -> bytes:
@@ -65,6 +71,9 @@ class Submission:
         return "".join(parts)
 
     def _text(self, node: Json, table: str | None, number: int) -> str:
+        if "calculation" in node:
+            result = self._calculations.result(node, table, number, self._values())
+            return (result and self._formatted(node, result, "")) or ""
         if "field" not in node:
             return str(node.get("value", ""))
         row = self._rows(table).get(number, {})

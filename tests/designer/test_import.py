@@ -168,6 +168,7 @@ def test_what_paper_cannot_check_is_reported_and_flags_nothing(imported):
         ("${n}", "filled(n)"),
         ("string-length(${page}) > 0", "filled(page_2)"),
         ("coalesce(${n}, 0) + 01 > ${n} div 2", "n + 1 > n / 2"),
+        ("if(${n} > 1, ${n} < 5, true())", "n < 5 if n > 1 else true"),
         ("${twice} > 4", "(n + 1) * 2 > 4"),
         ("${first-visit} = ‘yes’", "${first-visit} == 'yes'"),
     ],

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 import openpyxl
 import pytest
-from designer.xlsforms import grids, household_survey, save
+from designer.xlsforms import grids, household_survey, row, save
 from office import ROOT, Office, read_csv, run_formkit
 from pyxform.xls2xform import convert
 
@@ -18,6 +18,9 @@ from formkit.rules.sampling import keeping_rules
 from formkit.spec import load_spec
 from formkit.xlsform.importing import import_xlsform
 from reader import api
+from reader.results.database import Store
+from reader.results.deciding import decide
+from reader.results.decisions import UNREADABLE, VALUE
 from reader.simulation.filling import sample_values
 
 XFORMS = "{http://www.w3.org/2002/xforms}"
@@ -148,11 +151,15 @@ def test_values_take_odks_formats_and_a_wide_repeat_is_put_together_again(tmp_pa
     ]  # fmt: skip
     book = openpyxl.Workbook()
     book.active.title = "survey"
-    for row in [("type", "name", "label", "appearance"), *survey]:
-        book.active.append([*row, "signature"] if row[0] == "image" else row)
+    for cells in [("type", "name", "label", "appearance"), *survey]:
+        book.active.append([*cells, "signature"] if cells[0] == "image" else cells)
     choices = book.create_sheet("choices")
-    for row in [("list_name", "name", "label"), ("place", "at home", "Home"), ("place", "clinic", "Clinic")]:
-        choices.append(row)
+    for cells in [
+        ("list_name", "name", "label"),
+        ("place", "at home", "Home"),
+        ("place", "clinic", "Clinic"),
+    ]:
+        choices.append(cells)
     book.save(xlsform := tmp_path / "visit.xlsx")
     desk = Desk(tmp_path, import_xlsform(xlsform).spec, copies=2)
     slots = desk.form.template.spec.slots
@@ -198,6 +205,41 @@ def test_signs_and_twelve_hour_times_go_from_paper_to_odk_and_its_form_back_to_p
     assert (submission.findtext("t/gain"), submission.findtext("t/at")[:5]) == ("-12.5", "20:30")
     (table,) = import_xlsform(tmp_path / "odk/forms/f.xlsx").spec["fields"]
     assert all(own.items() <= back.items() for own, back in zip(columns, table["columns"], strict=True))
+
+
+def test_calculations_are_filled_as_a_tablet_would_fill_them_or_else_left_empty(tmp_path):
+    wanted = {
+        "${a} + 2 * ${a}": "21", "${a} + ${blank}": "", "coalesce(${blank}, 0) + ${a}": "7",
+        "${a} div 3": "2.3333333333333335", "${a} div 0": "", "0 * -${a}": "0", "sum(${age}) * 10": "500",
+        "if(${a} > 5, 'many', 'few')": "many", "${c0} + 1": "22", "${skipped} + 1": "", "${smudged} + 1": "",
+        "number(${id})": "42", "${id}": "0042", "${note}": "", "${due} - ${seen}": "28",
+    }  # fmt: skip
+    beyond = ["today()", "${a} > 5", "${seen} + 1", "${at} - ${at}"]
+    survey = [
+        *(row("integer", name, name) for name in ("a", "blank", "smudged")),
+        *(row("date", name, name) for name in ("seen", "due")),
+        row("time", "at", "At"),
+        row("text", "id", "Id", paper_boxes=4),
+        row("text", "note", "Note"),
+        row("calculate", "skipped", calculation="1", relevant="${a} = 1"),
+        row("begin_repeat", "people", "People", paper_rows=3),
+        row("integer", "age", "Age"),
+        row("calculate", "months", calculation="${age} * 12 + ${a}"),
+        row("end_repeat"),
+        *(row("calculate", f"c{n}", calculation=text) for n, text in enumerate([*wanted, *beyond])),
+    ]
+    xlsform = save(tmp_path / "f.xlsx", grids({"survey": survey}))
+    desk = Desk(tmp_path, import_xlsform(xlsform).spec, copies=1)
+    values = {"a": "7", "smudged": "1", "id": "0042", "note": "?", "seen": "2026-02-01", "due": "2026-03-01"}
+    sheet = desk.add(values | {"at": "08:00", "people[1].age": "20", "people[3].age": "30"})
+    with Store(desk.out) as store:
+        decide(store, sheet, VALUE, "smudged", "", operator="test", note=UNREADABLE)
+    folder, exported = desk.export("odk", "odk")
+    (submission,) = submissions(folder).values()
+    XForm(xlsform).assert_matches(submission)
+    assert {text: submission.findtext(f"c{n}") for n, text in enumerate(wanted)} == wanted
+    assert [months.text for months in submission.iter("months")] == ["247", "367"]
+    assert "These calculations of f are left empty: c15, c16, c17, c18." in exported.notes
 
 
 def test_the_xlsform_keeps_labels_skip_logic_and_checks(tmp_path):

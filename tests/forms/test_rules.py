@@ -51,6 +51,7 @@ def sheet(spec, given):
         ("age >= 15 and sex = 'f'", ""),
         ("15 <= age < 30", "age"),
         ("sex in ['m']", "sex"),
+        ("age >= (40 if sex == 'f' else 20)", "age sex"),
         ("not सहमति or age > 40", "सहमति age"),
         ("सहमति == 'yes'", ""),
         ("selected(crops, 'wheat')", "crops"),

@@ -3,7 +3,7 @@
 import { childrenOf, walk } from "./tree.js";
 
 const RESULT_COLUMNS = ["sheet", "file", "page", "row", "needs_review"];
-const RULE_KEYS = ["relevant", "constraint", "required", "total_of", "check"];
+const RULE_KEYS = ["relevant", "constraint", "required", "total_of", "check", "calculation"];
 const KEYWORDS =
   /^(and|or|not|in|is|if|else|elif|for|from|class|pass|return|as|with|while|try|def|del|global|import|break|continue|yield|raise|true|false|lambda|assert|async|await|except|finally|nonlocal|None|True|False)$/;
 const TOKENS = /"[^"]*"|'[^']*'|\$\{([^}]*)\}|([\p{L}_][\p{L}\p{M}\p{N}_]*)(?![\p{L}\p{M}\p{N}_]|\s*\()/gu;
@@ -58,7 +58,9 @@ export function rename(data, field, name) {
 function mention(data, before, name) {
   const renamed = (word) => (word === before ? name : word);
   const rules = Array.isArray(data.rules) ? data.rules : [];
-  for (const holder of [data, ...rules, ...[...walk(data)].map(([, field]) => field)]) {
+  const nodes = [...(data.xlsform?.instance ?? [])];
+  for (const node of nodes) nodes.push(...(node.children ?? []));
+  for (const holder of [data, ...rules, ...nodes, ...[...walk(data)].map(([, field]) => field)]) {
     for (const key of RULE_KEYS.filter((key) => typeof holder[key] === "string")) {
       holder[key] = holder[key].replace(TOKENS, (all, braced, bare) =>
         (braced ?? bare) !== before ? all : key === "total_of" ? name : spelt(name),
@@ -68,9 +70,7 @@ function mention(data, before, name) {
     for (const column in holder.list_match ?? {}) holder.list_match[column] = renamed(holder.list_match[column]);
     if (holder.name === name && holder.list && before !== name) holder.list_column ??= before;
   }
-  const nodes = [...(data.xlsform?.instance ?? [])];
   for (const node of nodes) {
     for (const key of ["field", "time_field", "table"].filter((key) => key in node)) node[key] = renamed(node[key]);
-    nodes.push(...(node.children ?? []));
   }
 }
