@@ -8,12 +8,14 @@ from typing import NamedTuple
 
 from formkit.errors import InputError
 from formkit.fields import Slot
+from formkit.phrases import PHRASES
 from formkit.preprinting import printable
 from formkit.spec import Spec
 from formkit.spreadsheets import Row, read_sheet
 from formkit.style import all_wordings, folded
 
 MAX_REPORTED = 20
+TOTAL = {"totals", "grand total", *(folded(said["total"]) for said in PHRASES.values())}
 
 
 class BatchFile(NamedTuple):
@@ -49,6 +51,8 @@ def read_batch(path: Path, spec: Spec) -> BatchFile:
     sheet = read_sheet(path, _headers(spec))
     if not sheet.rows:
         raise InputError(f"{path} has headers but no values. Add a row for each form.")
+    if folded(next(filter(None, sheet.rows[-1].cells.values()))).rstrip(":") in TOTAL:
+        raise InputError(f"{path}, row {sheet.rows[-1].number} looks like a row of totals. Delete it.")
     first_rows = {_column(slot): slot for slot in spec.slots.values() if slot.row <= 1}
     slots = {column: spec.slots.get(column) or first_rows[column] for column in sheet.columns}
     rows = _typed(sheet.rows, slots, spec, path)
@@ -89,7 +93,8 @@ def _refuse_ambiguous(text: str) -> None:
     found = re.fullmatch(r"\D*(\d\d?)\D+(\d\d?)\D+\d+\D*", text)
     if found and int(found[1]) != int(found[2]) and max(int(found[1]), int(found[2])) <= 12:
         raise InputError(
-            f'"{text}" may begin with the day or the month. Write YYYY-MM-DD, or give an .xlsx file.'
+            f'"{text}" may begin with the day or the month. '
+            "Write YYYY-MM-DD, or use Excel dates in an .xlsx file."
         )
 
 

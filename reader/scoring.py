@@ -66,6 +66,8 @@ def load_truth(path: Path) -> dict[tuple[str, int], dict[str, str]]:
             raise InputError(f'{path} has no column "{min(absent)}". It needs file, field and value.')
         if not (page := row.get("page") or "1").isdecimal():
             raise InputError(f'{path}, row {number}: the page "{page}" is no whole number. Count from 1.')
+        if not row["field"]:
+            raise InputError(f"{path}, row {number} names no field. Fill that in, or delete the row.")
         truth[row["file"].replace("\\", "/"), int(page)][row["field"]] = row["value"]
     return truth
 

@@ -120,7 +120,7 @@ class Number(TickedDigits):
         plain = re.sub(r"[,\s'’]", "", plain) if GROUPED.fullmatch(plain) else plain.replace(",", ".")
         if not re.fullmatch(r"\d{1,30}\.?\d{0,30}|\.\d{1,30}", plain):
             wanted = "a number" if self.signed else "a number of zero or more"
-            raise InputError(f'"{text}" is not {wanted}. Type digits, without a unit.')
+            raise InputError(f'"{text}" is not {wanted}. Type it like 1234.5, without a unit.')
         if self.decimals < 3 and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", plain):
             raise InputError(
                 f'The point in "{text}" may mark thousands or decimals. Leave out what is not needed.'

@@ -51,8 +51,8 @@ def read_survey(path: Path) -> Survey:
     except PyXFormError as error:
         # pyxform names the row of every mistake but an unknown type.
         found = (row[ROW] for row in sheets["survey"] if ROW in row and f"type '{row['type']}'" in str(error))
-        place = next((f"survey, row {number}" for number in found), "it")
-        raise InputError(f"{path.name} is not a valid XLSForm. Put this right in {place}: {error}") from error
+        place = next((f"survey, row {number}: " for number in found), "")
+        raise InputError(f"{path.name} is not a valid XLSForm: {place}{error}") from error
     return Survey(result._pyxform, result.xform, sheets)
 
 

@@ -175,6 +175,7 @@ def test_a_workbook_gives_what_excel_shows(tmp_path):
         ("school,name\nA,Devi, Rani\n", "utf-8", "row 2 has more cells"),
         ('school,name\nA,"Rani\nB,Ravi\n', "utf-8", "quotes"),
         ("school,name\nGaya,A\nGAYA.,B\n", "utf-8", "Spell it one way"),
+        ("school,id\nA,1\nTotal,1\n", "utf-8", "row 3 looks like a row of totals"),
         ("day\n01/02/2026\n", "utf-8", "the day or the month"),
         ("day\n1. 2. 2026\n", "utf-8", "the day or the month"),
         ("id\n1\nx\n123456\n", "utf-8", r"(?s)row 3: pupils\.id.*row 4"),
