@@ -23,6 +23,9 @@ class Totals(Exporter):
         exported, by, month = Exported(), list(dict.fromkeys(self.options.by)), self.options.month
         dated = [month] if month and month != ALL_TIME else []
         forms = [form for form in data.forms if all(has_field(form, name) for name in (*dated, *by))]
+        if not forms and len(data.forms) > 1:
+            wanted, ids = " and ".join((*dated, *by)), ", ".join(form.id for form in data.forms)
+            raise InputError(f"No form has {wanted}. To see a form's fields, add --form with one of: {ids}.")
         tallies = [self._tally(data, form, dated, by) for form in forms or data.forms]
         if left_out := [form.id for form in data.forms if form not in forms]:
             exported.notes.append(f"Left out, for lack of a field that you named: {', '.join(left_out)}.")

@@ -11,6 +11,7 @@ from reader.results import views
 from reader.results.database import Store
 from reader.results.entries import REVIEW, VERIFIED
 from reader.results.overlaying import column_of
+from reader.results.typed_values import as_number
 
 MAX_BARS = 12
 LONG_NUMBER = re.compile(r"\d{9}")
@@ -59,7 +60,7 @@ def _ranges(given: Counter[str], kind: str) -> list[tuple[str, int]]:
     counts: Counter[str] = Counter()
     for value, count in given.items():
         counts[value[:7] if kind == "date" else f"{value[:2]} h" if kind == "time" else value] += count
-    ordered = sorted(counts, key=lambda value: (value.partition(".")[0].zfill(20), value))
+    ordered = sorted(counts, key=lambda value: (as_number(value) or 0, value))
     step = ceil(len(ordered) / MAX_BARS) or 1
     runs = [ordered[start : start + step] for start in range(0, len(ordered), step)]
     return [(" to ".join(dict.fromkeys((run[0], run[-1]))), sum(counts[v] for v in run)) for run in runs]

@@ -194,3 +194,9 @@ class Lines(Exporter):
     )  # fmt: skip
     assert (done.returncode, done.stdout.splitlines()[-1]) == (0, "All on one line.")
     assert out.read_text().split() == ["Gaya", "2026-02-11", "no", "yes"]
+
+
+def test_a_truth_file_with_a_row_of_totals_is_refused(desk, tmp_path):
+    (truth := tmp_path / "truth.csv").write_text("file,field,value\n1.pdf,block,Gaya\nTotal,,1\n")
+    done = run_formkit("score", desk.out, "--truth", truth)
+    assert (done.returncode, "row 3 names no field" in done.stderr) == (2, True)

@@ -1,7 +1,7 @@
 import pytest
 from office import read_csv
 
-from exports.desk import ASHA, BINA, CHAND, DEVI, ESHA, roster
+from exports.desk import ASHA, BINA, CHAND, DEVI, ESHA, Desk, roster
 from formkit.errors import InputError
 
 
@@ -61,3 +61,9 @@ def test_a_wrong_field_is_explained(desk):
         totals(desk, month="block")
     with pytest.raises(InputError, match='no field "mobilizer"'):
         totals(desk, by=["mobilizer"], share="drop")
+
+
+def test_with_several_forms_a_wrong_field_is_not_blamed_on_the_first(desk, tmp_path):
+    Desk(tmp_path, {"id": "other", "fields": [{"type": "checkbox", "name": "a"}]}, copies=1)
+    with pytest.raises(InputError, match=r"No form has blok.*roster, other"):
+        totals(desk, by=["blok"])
