@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from formkit.errors import InputError, Problem, SpecError
+from formkit.faulty_fields import set_faults_aside
 from formkit.fields import Field
 from formkit.fields.groups import Container
 from formkit.fields.nesting import walk
@@ -26,7 +27,6 @@ MAX_VALUES = 10_000
 MAX_BOXES = 30_000
 MAX_WORDING = 150_000
 RESULT_COLUMNS = ("sheet", "file", "page", "needs_review")
-FIELD_PATH = re.compile(r"\$(?:\.(?:fields|columns)\[\d+\])+")
 
 
 def checked_spec(data: Any, folder: Path, *, laid_out: bool = True) -> Spec:
@@ -36,7 +36,7 @@ def checked_spec(data: Any, folder: Path, *, laid_out: bool = True) -> Spec:
     if not _can_go_on(problems):
         raise SpecError(problems)
     mended, set_aside = deepcopy(data), set[str]()
-    _set_aside(mended, problems, set_aside)
+    set_faults_aside(mended, problems, set_aside)
     lists = mended.pop("lists", {})
     stages: list[Callable[[Spec], Iterator[Problem]]] = [
         _file_problems,
@@ -49,7 +49,7 @@ def checked_spec(data: Any, folder: Path, *, laid_out: bool = True) -> Spec:
         problems += found
         if not _can_go_on(found):
             raise SpecError(problems)
-        _set_aside(mended, found, set_aside)
+        set_faults_aside(mended, found, set_aside)
     spec = Spec(mended, folder)
     lists, found = with_lists(spec, lists)
     if not found and not any(problem.path.startswith("$.lists") for problem in problems):
@@ -73,33 +73,6 @@ def _place(problem: Problem) -> list[int]:
 def _can_go_on(problems: list[Problem]) -> bool:
     """Whether there is still a list of fields to check."""
     return not any(problem.path in ("$", "$.fields") for problem in problems)
-
-
-def _set_aside(data: Json, problems: list[Problem], names: set[str]) -> None:
-    """Put a plain checkbox in the place of each faulty field, and drop each other faulty key."""
-    paths = {found[0] for problem in problems if (found := FIELD_PATH.match(problem.path))}
-    for number, path in enumerate(sorted(paths, key=len, reverse=True)):
-        siblings, index = [data], 0
-        for key, digits in re.findall(r"(\w+)\[(\d+)\]", path):
-            parent = siblings[index]
-            siblings, index = parent[key], int(digits)
-        names.update(_names_in(siblings[index]))
-        if "totals" in parent:
-            names.update(f"{column}_total" for column in _names_in(parent))
-            del parent["totals"]
-        siblings[index] = {"type": "checkbox", "name": f"set aside {len(names)} {number}", "label": ""}
-    for problem in problems:
-        if not FIELD_PATH.match(problem.path):
-            data.pop(re.split(r"[.\[]", problem.path.removeprefix("$."))[0], None)
-    data.setdefault("id", "form")
-
-
-def _names_in(node: Any) -> Iterator[str]:
-    if isinstance(node, dict):
-        yield from [node["name"]] if isinstance(node.get("name"), str) else []
-        node = list(node.values())
-    for child in node if isinstance(node, list) else ():
-        yield from _names_in(child)
 
 
 def _without_skips(node: Any) -> Any:

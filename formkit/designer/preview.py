@@ -13,8 +13,8 @@ import pypdfium2 as pdfium
 from numpy.typing import NDArray
 
 from formkit.building import page_code
-from formkit.checking import FIELD_PATH
 from formkit.errors import Problem, SpecError
+from formkit.faulty_fields import FIELD_PATH
 from formkit.fields.nesting import walk
 from formkit.files import Json
 from formkit.layout import Layout, Region, lay_out

@@ -15,7 +15,7 @@ from reader.results.overlaying import row_of
 from reader.results.sheets import answerable, broken_rules
 from reader.review.asked import Asked, OvertakenError
 from reader.review.items import decode_symbols
-from reader.review.leaves import OpenLeaf
+from reader.review.leaves import OpenLeaf, leaves_of
 
 BOX_SYMBOLS = {"", *"0123456789"}
 
@@ -88,13 +88,6 @@ def void(store: Store, asked: Asked) -> Json:
     pages = [leaf] if row else leaves_of(store, leaf.row["sheet"])
     voiding = [page.id for page in pages if (topic.VOID, row) in page.standing]
     return saved(*(decide(store, id, topic.VOID, row, None, operator=asked.operator) for id in voiding))
-
-
-def leaves_of(store: Store, sheet: str) -> list[OpenLeaf]:
-    return [
-        OpenLeaf(store, id)
-        for (id,) in store.rows("SELECT id FROM leaves WHERE sheet = ? ORDER BY page", sheet)
-    ]
 
 
 def saved(*decisions: Decision) -> Json:

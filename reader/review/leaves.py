@@ -92,3 +92,8 @@ class OpenLeaf:
             "picture": self.row["shown"],
             "size": self.page.size,
         }
+
+
+def leaves_of(store: Store, sheet: str) -> list[OpenLeaf]:
+    rows = store.rows("SELECT id FROM leaves WHERE sheet = ? ORDER BY page", sheet)
+    return [OpenLeaf(store, id) for (id,) in rows]

@@ -8,9 +8,9 @@ from reader.results.deciding import decide
 from reader.results.decisions import Decision, standing_for_page
 from reader.results.sheets import open_suspicions
 from reader.results.tasks import LOOSE, TWIN
-from reader.review.answers import leaves_of, saved
+from reader.review.answers import saved
 from reader.review.asked import Asked, OvertakenError
-from reader.review.leaves import OpenLeaf
+from reader.review.leaves import OpenLeaf, leaves_of
 
 LISTED = 100
 MAX_CANDIDATES = 30

@@ -5,10 +5,9 @@ from reader.results.database import Store
 from reader.results.decisions import TYPED, UNDO, VOID, Decision, history_of_leaf
 from reader.results.entries import DOUBLE
 from reader.results.overlaying import row_of
-from reader.review.answers import leaves_of
 from reader.review.asked import Asked
 from reader.review.items import item_of, symbols_of
-from reader.review.leaves import OpenLeaf
+from reader.review.leaves import OpenLeaf, leaves_of
 from reader.review.pages import joinings
 
 

@@ -157,7 +157,12 @@ def test_an_xlsform_and_a_batch_file_come_in_through_the_page(designing, tmp_pat
         person.sees("survey, row 10 (place)")
         person.press("Open the form")
         person.sees("pages. Click a field")
+        person.select("उम्र")
+        person.control("Name in the results").fill("age_now")
         person.select("हस्ताक्षर")
+        person.saved()
+        (spec,) = tmp_path.rglob("survey.json")
+        assert '"calculation": "sum(members.age_now)"' in spec.read_text("utf-8")
         last_page = person.page.locator(".sheet img").last
         expect(last_page).to_be_in_viewport()
         expect(last_page).not_to_have_js_property("naturalWidth", 0)
