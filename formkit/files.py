@@ -63,10 +63,14 @@ def held_open(path: object) -> InputError:
     )
 
 
+def scratch_for(path: Path) -> Path:
+    return path.with_name(f".{path.name}.partial")
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path, which takes the place of `path` in one step if all goes well."""
-    scratch = path.with_name(f".{path.name}.partial")
+    scratch = scratch_for(path)
     try:
         yield scratch
         with scratch.open("r+b") as written:

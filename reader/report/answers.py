@@ -2,12 +2,17 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from math import ceil
 
 from formkit.fields import Question
+from formkit.files import Json
 from formkit.template import Template
 from reader.results import views
+from reader.results.blocks import Blocks, Memos
+from reader.results.changes import SHEETS
 from reader.results.database import Store
 from reader.results.entries import REVIEW, VERIFIED
 from reader.results.overlaying import column_of
@@ -20,6 +25,9 @@ LONG_NUMBER = re.compile(r"\d{9}")
 COUNTABLE = ("boolean", "options", "integer", "decimal", "date", "time")
 """Ids and free text are never shown, whether or not the form calls them sensitive."""
 
+Codes = tuple[tuple[str, str], ...]
+"""The names and values of a sheet's `qr` fields."""
+
 
 @dataclass
 class Flags:
@@ -27,6 +35,12 @@ class Flags:
     values: int = 0
     waiting: int = 0
     verified: int = 0
+
+    def add(self, statuses: Mapping[str, int], sheets: int = 0) -> None:
+        self.sheets += sheets
+        self.values += sum(statuses.values())
+        self.waiting += statuses.get(REVIEW, 0)
+        self.verified += statuses.get(VERIFIED, 0)
 
 
 @dataclass
@@ -85,42 +99,51 @@ class Answers:
         return max(f.waiting / (f.values or 1) for f in (*groups, *(c.flags for c in self.columns.values())))
 
 
-def gather_answers(store: Store, versions: list[Template]) -> Answers:
-    answers = Answers()
-    columns: dict[str, dict[str, Column]] = {}
-    for template in versions:
-        columns[template.fingerprint] = {
-            path: answers.columns.setdefault(column_of(template, slot), Column(slot.question))
+def _is_shown(question: Question) -> bool:
+    return not question.sensitive and question.value_type in COUNTABLE
+
+
+def _tally(store: Store, versions: list[Template], places: range) -> Json:
+    """Statuses and answers by column, and sheets and statuses by the values of their `qr` fields."""
+    statuses, answers = defaultdict[str, Counter[str]](Counter), defaultdict[str, Counter[str]](Counter)
+    sheets, coded = Counter[Codes](), defaultdict[Codes, Counter[str]](Counter)
+    columns = {
+        template.fingerprint: {
+            path: (column_of(template, slot), _is_shown(slot.question))
             for path, slot in template.spec.slots.items()
         }
-    hidden = {
-        column_of(template, slot)
         for template in versions
-        for slot in template.spec.slots.values()
-        if slot.question.sensitive or slot.question.value_type not in COUNTABLE
     }
-    for sheet in views.sheets(store, versions[0].id):
+    for sheet in views.sheets(store, versions[0].id, places):
         own, entries = columns[sheet.template.fingerprint], sheet.entries
-        waiting = verified = 0
         for path, (value, status, _, _) in entries.items():
-            column = own[path]
-            column.flags.values += 1
-            if status == REVIEW:
-                column.flags.waiting += 1
-                waiting += 1
-                continue
-            if status == VERIFIED:
-                column.flags.verified += 1
-                verified += 1
-            if column.question.value_type in COUNTABLE:
-                column.answers[value] += 1
-        coded = (question.name for question in sheet.template.spec.given_at_printing)
-        groups = [answers.by_code[name][entries[name].value] for name in coded if name in entries]
-        for flags in (answers.total, *groups):
-            flags.sheets += 1
-            flags.values += len(entries)
-            flags.waiting += waiting
-            flags.verified += verified
+            column, shown = own[path]
+            statuses[column][status] += 1
+            if shown and status != REVIEW:
+                answers[column][value] += 1
+        names = (question.name for question in sheet.template.spec.given_at_printing)
+        codes = tuple((name, entries[name].value) for name in names if name in entries)
+        sheets[codes] += 1
+        coded[codes].update([entry.status for entry in entries.values()])
+    groups = [(codes, count, coded[codes]) for codes, count in sheets.items()]
+    return {"statuses": statuses, "answers": answers, "groups": groups}
+
+
+def gather_answers(store: Store, versions: list[Template], blocks: Blocks, memos: Memos) -> Answers:
+    answers, hidden = Answers(), set()
+    for template in versions:
+        for slot in template.spec.slots.values():
+            answers.columns.setdefault(name := column_of(template, slot), Column(slot.question))
+            if not _is_shown(slot.question):
+                hidden.add(name)
+    for tally in memos.tallies(f"answers {versions[0].id}", blocks[SHEETS], partial(_tally, store, versions)):
+        for name, statuses in tally["statuses"].items():
+            answers.columns[name].flags.add(statuses)
+        for name, given in tally["answers"].items():
+            answers.columns[name].answers.update(given)
+        for codes, sheets, statuses in tally["groups"]:
+            for flags in (answers.total, *(answers.by_code[name][value] for name, value in codes)):
+                flags.add(statuses, sheets)
     for name, column in answers.columns.items():
         if name in hidden or any(map(LONG_NUMBER.match, column.answers)):
             column.answers.clear()

@@ -1,12 +1,19 @@
 """Which of a form's printed copies have come back."""
 
-from collections import Counter
+from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, field
-from itertools import pairwise
+from functools import partial
+
+import numpy as np
 
 from formkit.template import Template
+from reader.arrays import Array
+from reader.results.blocks import Blocks, Memos
+from reader.results.changes import SHEETS
 from reader.results.database import Store
 
+UNKNOWN = -1
 MAX_RANGES = 12
 
 
@@ -29,38 +36,56 @@ class Copies:
     """Sheets whose copy is not known."""
 
 
-def gather_copies(store: Store, versions: list[Template]) -> Copies:
+def _tally(store: Store, fingerprint: str, places: range) -> list[tuple[str | None, int, list[int]]]:
+    """For each run and page, the copy number of each leaf."""
+    query = """
+        SELECT run, page, coalesce(copy, ?) FROM leaves
+        WHERE number >= ? AND number < ? AND +fingerprint = ? AND sheet IS NOT NULL"""
+    copies = defaultdict(list)
+    for run, page, copy in store.rows(query, UNKNOWN, places.start, places.stop, fingerprint):
+        copies[run, page].append(copy)
+    return [(run, page, numbers) for (run, page), numbers in copies.items()]
+
+
+def _sheets_by_copy(pages: Collection[list[int]]) -> tuple[Array, Array]:
+    """The copy numbers in order, and how often each has come back: as often as its commonest page."""
+    numbers = np.unique(np.concatenate([*pages, np.zeros(0, int)]))
+    counts = np.zeros(len(numbers), int)
+    for copies in pages:
+        counts = np.maximum(counts, np.bincount(np.searchsorted(numbers, copies), minlength=len(numbers)))
+    return numbers, counts
+
+
+def gather_copies(store: Store, versions: list[Template], blocks: Blocks, memos: Memos) -> Copies:
     deliveries: dict[tuple[str, ...], Delivery] = {}
-    unnumbered = 0
+    sheets = 0
     for template in versions:
-        query = "SELECT run, copy, page FROM leaves WHERE fingerprint = ? AND sheet IS NOT NULL"
-        pages = Counter(map(tuple, store.rows(query, template.fingerprint)))
-        sheets: Counter[tuple[str, int]] = Counter()
-        for (run, copy, _), count in pages.items():
-            sheets[run, copy] = max(sheets[run, copy], count)
+        by_run: dict[str | None, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
+        tally = partial(_tally, store, template.fingerprint)
+        for of_block in memos.tallies(f"copies {template.fingerprint}", blocks[SHEETS], tally):
+            for run_id, page, copies in of_block:
+                by_run[run_id][page] += copies
+        returned = {run_id: _sheets_by_copy(pages.values()) for run_id, pages in by_run.items()}
+        sheets += sum(int(counts.sum()) for _, counts in returned.values())
         names = [question.name for question in template.spec.given_at_printing]
         for run in template.runs:
+            numbers, counts = returned.get(run.id) or _sheets_by_copy([])
             for batch in run.batches:
                 delivery = deliveries.setdefault(tuple(batch.values.get(n, "") for n in names), Delivery())
-                back = sorted(_back_of(sheets, run.id, batch.numbers))
+                first, last = np.searchsorted(numbers, [batch.numbers.start, batch.numbers.stop]).tolist()
                 delivery.printed += batch.copies
-                delivery.back += len(back)
-                delivery.photocopies += sum(sheets.pop((run.id, copy)) - 1 for copy in back)
+                delivery.back += last - first
+                delivery.photocopies += int(counts[first:last].sum()) - (last - first)
                 if len(delivery.missing) <= MAX_RANGES:
-                    delivery.missing += _gaps(back, batch.numbers)
-        unnumbered += sheets.total()
+                    delivery.missing += _first_gaps(numbers[first:last], batch.numbers)
     for delivery in deliveries.values():
         if len(delivery.missing) > MAX_RANGES:
             delivery.missing[MAX_RANGES:] = ["…"]
-    return Copies(deliveries, unnumbered)
+    return Copies(deliveries, sheets - sum(each.back + each.photocopies for each in deliveries.values()))
 
 
-def _back_of(sheets: Counter[tuple[str, int]], run: str, numbers: range) -> list[int]:
-    if len(numbers) <= len(sheets):
-        return [copy for copy in numbers if (run, copy) in sheets]
-    return [copy for its_run, copy in sheets if its_run == run and copy in numbers]
-
-
-def _gaps(back: list[int], numbers: range) -> list[str]:
-    gaps = ((a + 1, b - 1) for a, b in pairwise([numbers.start - 1, *back, numbers.stop]) if b - a > 1)
+def _first_gaps(back: Array, printed: range) -> list[str]:
+    edges = np.concatenate([[printed.start - 1], back, [printed.stop]])
+    before = np.flatnonzero(np.diff(edges) > 1)[: MAX_RANGES + 1]
+    gaps = zip((edges[before] + 1).tolist(), (edges[before + 1] - 1).tolist(), strict=True)
     return [str(first) if first == last else f"{first}–{last}" for first, last in gaps]

@@ -2,9 +2,13 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import PurePosixPath
 
+from formkit.files import Json
 from reader.results import views
+from reader.results.blocks import Blocks, Memos
+from reader.results.changes import PAGES
 from reader.results.database import Store
 from reader.results.sheets import VOIDED
 
@@ -25,12 +29,9 @@ class Listing:
     count: int = 0
     rows: list[tuple[str, int, str]] = field(default_factory=list)
 
-    def add(self, page: views.PageRecord) -> None:
-        self.count += 1
-        if self.count <= LISTED:
-            self.rows.append(
-                ("/".join(PurePosixPath(page.file).parts[-2:]).lstrip("/"), page.page, page.reason)
-            )
+    def add(self, rows: list[tuple[str, int, str]]) -> None:
+        self.count += len(rows)
+        self.rows += rows[: LISTED - len(self.rows)]
 
 
 @dataclass
@@ -42,14 +43,34 @@ class Pages:
     voided: int = 0
 
 
-def gather_pages(store: Store) -> Pages:
+def _tally(store: Store, places: range) -> Json:
+    counts: Counter[str] = Counter()
+    matters: dict[str, list[tuple[str, int, str]]] = {"unread": [], "incomplete": [], "twins": []}
+    voided = 0
+    for page in views.pages(store, places):
+        counts[page.status] += 1
+        if page.status == "read" and page.reason == VOIDED:
+            voided += 1
+        elif matter := _matter_with(page):
+            name = "/".join(PurePosixPath(page.file).parts[-2:]).lstrip("/")
+            matters[matter].append((name, page.page, page.reason))
+    return {"counts": counts, "voided": voided, **matters}
+
+
+def _matter_with(page: views.PageRecord) -> str:
+    if page.status in ("failed", "foreign"):
+        return "unread"
+    if page.status == "read" and page.reason:
+        return "incomplete" if " missing" in page.reason else "twins"
+    return ""
+
+
+def gather_pages(store: Store, blocks: Blocks, memos: Memos) -> Pages:
     pages = Pages()
-    for page in views.pages(store):
-        pages.counts[page.status] += 1
-        if page.status in ("failed", "foreign"):
-            pages.unread.add(page)
-        elif page.status == "read" and page.reason == VOIDED:
-            pages.voided += 1
-        elif page.status == "read" and page.reason:
-            (pages.incomplete if " missing" in page.reason else pages.twins).add(page)
+    for tally in memos.tallies("pages", blocks[PAGES], partial(_tally, store)):
+        pages.counts.update(tally["counts"])
+        pages.voided += tally["voided"]
+        pages.unread.add(tally["unread"])
+        pages.incomplete.add(tally["incomplete"])
+        pages.twins.add(tally["twins"])
     return pages

@@ -13,6 +13,7 @@ from reader.report.fonts import embedded_fonts
 from reader.report.masking import masked
 from reader.report.pages import OUTCOMES, gather_pages
 from reader.results import views
+from reader.results.blocks import Blocks, Memos, snapshot_in_blocks
 from reader.results.database import Store
 from reader.review.rates import rates
 from reader.review.work_left import work_left
@@ -42,28 +43,32 @@ def _share(part: float, whole: float = 1) -> str:
 
 def write_report(store: Store, path: Path | None = None) -> Path:
     path = path or store.folder / REPORT
-    with store.snapshot():
-        forms = [
-            {
-                "title": same[-1].spec.style.wordings(same[-1].spec.title),
-                "answers": gather_answers(store, same),
-                "copies": gather_copies(store, same),
-            }
-            for same in (form.versions for form in views.forms(store))
-        ]
-        work = work_left(store)
-        html = _page().render(
-            made=f"{datetime.now():%Y-%m-%d %H:%M}",
-            pages=gather_pages(store),
-            outcomes=OUTCOMES,
-            forms=forms,
-            rates=rates(store),
-            work=work,
-            minutes=-(-sum(SECONDS[kind] * count for kind, count in work.items()) // 60),
-        )
+    with snapshot_in_blocks(store) as blocks:
+        update_report(store, path, blocks, Memos(store, REPORT, recalling=False))
+    return path
+
+
+def update_report(store: Store, path: Path, blocks: Blocks, memos: Memos) -> None:
+    forms = [
+        {
+            "title": versions[-1].spec.style.wordings(versions[-1].spec.title),
+            "answers": gather_answers(store, versions, blocks, memos),
+            "copies": gather_copies(store, versions, blocks, memos),
+        }
+        for versions in (form.versions for form in views.forms(store))
+    ]
+    work = work_left(store)
+    html = _page().render(
+        made=f"{datetime.now():%Y-%m-%d %H:%M}",
+        pages=gather_pages(store, blocks, memos),
+        outcomes=OUTCOMES,
+        forms=forms,
+        rates=rates(store),
+        work=work,
+        minutes=-(-sum(SECONDS[kind] * count for kind, count in work.items()) // 60),
+    )
     faces = (
         f"@font-face {{font-family: script{n}; font-weight: 100 900; src: url(data:font/ttf;base64,{font})}}"
         for n, font in enumerate(embedded_fonts(html))
     )
     write_bytes(path, html.replace(FONTS_HERE, "\n".join(faces), 1).encode())
-    return path

@@ -25,9 +25,10 @@ def _harmless(row: Row) -> Sequence[str]:
     ]
 
 
-def write_rows(table: Table, file: IO[str]) -> None:
+def write_rows(table: Table, file: IO[str], *, header: bool = True) -> None:
     writer = csv.writer(file)
-    writer.writerow(_harmless(Row(table.header)))
+    if header:
+        writer.writerow(_harmless(Row(table.header)))
     writer.writerows(map(_harmless, table.rows()))
 
 

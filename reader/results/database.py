@@ -98,6 +98,11 @@ class Store:
                 f"BEGIN IMMEDIATE; {SCHEMA} PRAGMA user_version = {STORE_FORMAT}; COMMIT;"
             )
 
+    def extend(self, script: str) -> None:
+        """Add tables, indexes or triggers that the format does not need, and that a store may lack."""
+        with self._explaining(), self.db:
+            self.db.executescript(f"BEGIN IMMEDIATE; {script}")
+
     @contextmanager
     def _explaining(self) -> Iterator[None]:
         try:

@@ -120,6 +120,10 @@ def standing_for_page(store: Store, capture: str) -> Standing:
     return _standing(find_decisions(store, "capture = ?", capture))
 
 
+def is_dismissed(store: Store, page: str) -> bool:
+    return (DISMISS, "") in standing_for_page(store, page)
+
+
 def standing_beside(store: Store, capture: str, topic: str) -> Standing:
     """What a decision on this capture competes with: that of all its leaf's pictures, or its own."""
     leaf = topic not in (PAIR, JOIN) and store.one("SELECT leaf FROM captures WHERE id = ?", capture)

@@ -1,14 +1,12 @@
 """How a results folder stands after a command."""
 
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from reader.results import views
 from reader.results.database import Store
-from reader.results.decisions import DISMISS, standing_for_page
-from reader.results.purged import EVERYTHING
-from reader.results.sheets import VOIDED
+from reader.results.decisions import is_dismissed
 
 
 @dataclass(frozen=True)
@@ -28,27 +26,16 @@ class Summary:
     """Values that await review. Like `sheets`, it counts the whole folder."""
 
 
-def summarise(store: Store, batch: str | None = None, paths: Container[str] | None = None) -> Summary:
+def summarise(store: Store, batch: str | None = None, paths: Collection[str] | None = None) -> Summary:
     """`paths` are the files given; by default all."""
-    given = {
-        name for name, path in store.rows("SELECT name, path FROM files") if paths is None or path in paths
-    }
     counts: Counter[str] = Counter()
     new, unread, remarks = 0, [], []
-    for page in views.pages(store):
-        if page.file in given:
-            counts[page.status] += 1
-            new += page.batch == batch
-            if page.status in ("failed", "foreign") and (DISMISS, "") not in standing_for_page(
-                store, page.id
-            ):
-                unread.append(page)
-            elif page.status == "read" and page.reason:
-                remarks.append(page)
-    sheets = store.one(
-        "SELECT count(*) FROM leaves WHERE sheet = id AND note != ? "
-        "AND NOT EXISTS (SELECT 1 FROM purges WHERE subject = leaves.id AND target = ?)",
-        VOIDED,
-        EVERYTHING,
-    )
-    return Summary(counts, new, unread, remarks, sheets, store.one("SELECT count(*) FROM doubts"))
+    for page in views.pages(store) if paths is None else views.pages_of_files(store, paths):
+        counts[page.status] += 1
+        new += page.batch == batch
+        if page.status in ("failed", "foreign") and not is_dismissed(store, page.id):
+            unread.append(page)
+        elif page.status == "read" and page.reason:
+            remarks.append(page)
+    doubts = store.one("SELECT count(*) FROM doubts")
+    return Summary(counts, new, unread, remarks, views.count_sheets(store), doubts)

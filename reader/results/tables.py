@@ -1,10 +1,12 @@
 """The tables of a results folder, row by row, for the CSV files and the workbook alike."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from formkit.fields.base import ValueType
 from reader.results import views
+from reader.results.changes import PAGES, SHEETS
 from reader.results.database import Store
 from reader.results.entries import REVIEW
 from reader.results.views import Column, FormRecord, PageRecord, Sheet
@@ -35,18 +37,37 @@ class Table(NamedTuple):
         return [column.name for column in self.columns]
 
 
-def tables(store: Store) -> list[Table]:
-    def sheets(form: str | None) -> Iterator[Sheet]:
-        return views.sheets(store, form)
+class FolderTable(NamedTuple):
+    """A table of the results folder, whose rows can be had block by block."""
+
+    name: str
+    columns: list[Column]
+    kind: str
+    """Of the blocks."""
+
+    rows: Callable[[range], Iterable[Row]]
+
+
+def folder_tables(store: Store) -> list[FolderTable]:
+    def in_blocks(kind: str, within: Callable[[range], Table]) -> FolderTable:
+        name, columns, _ = within(range(0))
+        return FolderTable(name, columns, kind, lambda places: within(places).rows())
+
+    def of_sheets(make: Callable[[Sheets], Table]) -> FolderTable:
+        return in_blocks(SHEETS, lambda places: make(lambda form: views.sheets(store, form, places)))
 
     return [
-        *(form_table(form, table, sheets) for form in views.forms(store) for table in form.tables),
-        values_table(sheets),
-        pages_table(lambda: views.pages(store)),
+        *(
+            of_sheets(partial(form_table, form, table))
+            for form in views.forms(store)
+            for table in form.tables
+        ),
+        of_sheets(values_table),
+        in_blocks(PAGES, lambda places: _pages_table(lambda: views.pages(store, places))),
     ]
 
 
-def pages_table(pages: Callable[[], Iterable[PageRecord]]) -> Table:
+def _pages_table(pages: Callable[[], Iterable[PageRecord]]) -> Table:
     columns = [Column(name, "integer" if name == "page" else "text") for name in PageRecord._fields[:6]]
     return Table("pages", columns, lambda: (Row((p.file, str(p.page), *p[2:6])) for p in pages()))
 

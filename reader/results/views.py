@@ -1,5 +1,6 @@
 """What a results folder holds, as plain records. Each view streams from the store."""
 
+import json
 from collections.abc import Collection, Iterator
 from itertools import groupby
 from typing import NamedTuple
@@ -7,12 +8,16 @@ from typing import NamedTuple
 from formkit.fields.base import Question, ValueType
 from formkit.fields.digits import LONG_NUMBER
 from formkit.template import Template
+from reader.results.changes import PLACES_IN_A_FILE
 from reader.results.database import Store
-from reader.results.decisions import DISMISS, VOID, standing_for_page
+from reader.results.decisions import VOID, is_dismissed
 from reader.results.entries import Entry, unpack_entries
 from reader.results.intake import CAPTURED
 from reader.results.purged import EVERYTHING
 from reader.results.sheets import VOIDED, voided_entries
+
+EVERYWHERE = range(2**62)
+"""Of the places of sheets, or of pages."""
 
 VOIDS = f"""
     FROM leaves JOIN captures ON leaf = leaves.id JOIN decisions ON capture = captures.id
@@ -138,7 +143,19 @@ def _columns(versions: list[Template]) -> dict[str | None, list[Column]]:
     return {table: list(columns.values()) for table, columns in tables.items()}
 
 
-def pages(store: Store) -> Iterator[PageRecord]:
+def pages(store: Store, places: range = EVERYWHERE) -> Iterator[PageRecord]:
+    between = "(pages.file, pages.page) >= (?, ?) AND (pages.file, pages.page) < (?, ?)"
+    return _pages(
+        store, between, *divmod(places.start, PLACES_IN_A_FILE), *divmod(places.stop, PLACES_IN_A_FILE)
+    )
+
+
+def pages_of_files(store: Store, paths: Collection[str]) -> Iterator[PageRecord]:
+    given = "pages.file IN (SELECT number FROM files WHERE path IN (SELECT value FROM json_each(?)))"
+    return _pages(store, given, json.dumps(list(paths), ensure_ascii=False))
+
+
+def _pages(store: Store, condition: str, *values: object) -> Iterator[PageRecord]:
     query = f"""
         SELECT files.name, pages.*, leaves.sheet, leaves.note, captures.adds,
             captures.file = pages.file AND captures.page = pages.page AS original,
@@ -150,8 +167,8 @@ def pages(store: Store) -> Iterator[PageRecord]:
         LEFT JOIN leaves ON leaves.id = captures.leaf
         LEFT JOIN captures AS first ON first.id = leaves.id
         LEFT JOIN files AS first_file ON first_file.number = first.file
-        ORDER BY pages.file, pages.page"""
-    for row in store.db.execute(query):
+        WHERE {condition} ORDER BY pages.file, pages.page"""
+    for row in store.db.execute(query, values):
         status, reason = row["status"], row["reason"]
         if status == CAPTURED and row["original"] and row["adds"]:
             status, reason = "read", "; ".join(filter(None, [row["note"], _purge_note(row["purged"])]))
@@ -160,7 +177,7 @@ def pages(store: Store) -> Iterator[PageRecord]:
                 "duplicate",
                 f"it shows the same sheet as {row['first_name']}, page {row['first_page']}",
             )
-        elif status != "blank" and (DISMISS, "") in standing_for_page(store, row["id"]):
+        elif status != "blank" and is_dismissed(store, row["id"]):
             status, reason = "foreign", "a person said that it is not a form"
         yield PageRecord(
             row["name"], row["page"], status, row["form"], row["sheet"] or "", reason,
@@ -170,33 +187,44 @@ def pages(store: Store) -> Iterator[PageRecord]:
 
 def _purge_note(target: str | None) -> str:
     """A purged person's later sheets are erased as they come in, and that must not go unseen."""
-    return (
-        ""
-        if not target
-        else "the sheet is purged"
-        if target == EVERYTHING
-        else "a row of the sheet is purged"
-    )
+    if not target:
+        return ""
+    return "the sheet is purged" if target == EVERYTHING else "a row of the sheet is purged"
 
 
-def sheets(store: Store, form: str | None = None, *, only: str | None = None) -> Iterator[Sheet]:
+def sheets(
+    store: Store, form: str | None = None, places: range = EVERYWHERE, *, only: str | None = None
+) -> Iterator[Sheet]:
     """The sheets of one form id or of all, in the order of reading, or `only` one. Void ones are left out."""
-    return _sheets(store, form, only)
+    return _sheets(store, form, places, only)
 
 
-def _sheets(store: Store, form: str | None, only: str | None, *, hidden_too: bool = False) -> Iterator[Sheet]:
+def count_sheets(store: Store) -> int:
+    """As many as `sheets` gives, from the indexes alone."""
+    query = """
+        SELECT (SELECT count(DISTINCT sheet) FROM leaves) - count(*) FROM leaves
+        WHERE sheet = id AND id IN (
+            SELECT id FROM leaves WHERE note != '' AND note = ?
+            UNION SELECT subject FROM purges WHERE target = ?)"""
+    return int(store.one(query, VOIDED, EVERYTHING))
+
+
+def _sheets(
+    store: Store, form: str | None, places: range, only: str | None, *, hidden_too: bool = False
+) -> Iterator[Sheet]:
     query = f"""
         SELECT leaves.sheet, leaves.fingerprint, leaves.id, leaves.page, files.name, captures.page,
             leaves.entries, leaves.note
         FROM leaves AS first CROSS JOIN leaves ON leaves.sheet = first.id
         JOIN captures ON captures.id = leaves.shown JOIN files ON files.number = captures.file
-        WHERE first.id {"=" if only else "IS NOT"} ?
+        WHERE first.id {"=" if only else "IS NOT"} ? AND first.number >= ? AND first.number < ?
             AND +first.fingerprint IN (SELECT fingerprint FROM forms WHERE id = coalesce(?, id))
             AND (? OR leaves.note != ?
                 AND NOT EXISTS (SELECT 1 FROM purges WHERE subject = first.id AND target = '{EVERYTHING}'))
         ORDER BY first.number"""
     for (id, fingerprint), rows in groupby(
-        store.db.execute(query, (only, form, hidden_too, VOIDED)), lambda row: row[:2]
+        store.db.execute(query, (only, places.start, places.stop, form, hidden_too, VOIDED)),
+        lambda row: row[:2],
     ):
         leaves = [Leaf._make((*row[2:6], unpack_entries(row[6]), row[7])) for row in rows]
         yield Sheet(id, store.template(fingerprint), sorted(leaves, key=lambda leaf: leaf.number))
@@ -208,9 +236,11 @@ def _has_voids(store: Store, sheet: str) -> bool:
 
 def with_voided(store: Store, id: str, form: str | None = None) -> Exclusion | None:
     """A sheet, with what people voided of it put back."""
-    if (sheet := next(_sheets(store, form, id, hidden_too=True), None)) is None:
+    if (sheet := next(_sheets(store, form, EVERYWHERE, id, hidden_too=True), None)) is None:
         return None
-    voided = [voided_entries(store, leaf.id) if _has_voids(store, id) else {} for leaf in sheet.leaves]
+    if not _has_voids(store, id):
+        return Exclusion(sheet, (), whole=False)
+    voided = [voided_entries(store, leaf.id) for leaf in sheet.leaves]
     leaves = [
         leaf._replace(entries=leaf.entries | more) for leaf, more in zip(sheet.leaves, voided, strict=True)
     ]

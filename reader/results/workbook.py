@@ -1,15 +1,25 @@
 """Streams tables into an Excel workbook, with no temporary file but the one that takes its place."""
 
 import re
-from collections.abc import Iterable
-from itertools import chain, count
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from itertools import count
 from pathlib import Path
+from typing import IO
 from xml.sax.saxutils import quoteattr
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from formkit.files import replacing
 from reader.results.tables import Table
-from reader.results.worksheet import DECLARATION, MAX_ROWS, NAMESPACE, STYLES, write_worksheet
+from reader.results.views import Column
+from reader.results.worksheet import DECLARATION, NAMESPACE, STYLES, Piece, PieceMaker, closing, opening
+from reader.results.zip_pieces import deflated, pieced_member
+
+MAX_ROWS = 1_048_575
+"""Below the header."""
+
+MAX_BYTES = 2_000_000_000
+"""Of one sheet's XML. A larger one would need ZIP64, which not every Excel opens."""
 
 MAX_NAME = 31
 RESERVED_NAME = "history"
@@ -19,23 +29,69 @@ RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships
 MEDIA = "application/vnd.openxmlformats-officedocument.spreadsheetml"
 
 
-def write_workbook(tables: Iterable[Table], path: Path, *, max_rows: int = MAX_ROWS) -> dict[str, list[str]]:
-    """Returns the names of each table's sheets: several, if one could not hold it."""
-    names: list[str] = []
-    sheets_of: dict[str, list[str]] = {}
-    with replacing(path) as scratch, ZipFile(scratch, "w", ZIP_DEFLATED, compresslevel=1) as book:
-        for table in tables:
-            rows, start = iter(table.rows()), len(names)
-            ahead = next(rows, None)
-            while ahead or len(names) == start:
-                names.append(_free_name(table.name, names))
-                with book.open(f"xl/worksheets/sheet{len(names)}.xml", "w") as part:
-                    write_worksheet(part, table.columns, chain([ahead] if ahead else [], rows), max_rows)
-                ahead = next(rows, None)
-            sheets_of[table.name] = names[start:]
-        for name, xml in _other_parts(names).items():
-            with book.open(name, "w") as part:  # unlike writestr, this stamps no time
+class Workbook:
+    def __init__(self, archive: ZipFile, file: IO[bytes]) -> None:
+        self._archive, self._file = archive, file
+        self.names: list[str] = []
+        self._rows = self._length = 0  # of the sheet that is being written
+
+    @contextmanager
+    def table(self, name: str, columns: Sequence[Column]) -> Iterator[Callable[[Piece], int]]:
+        """Yields a function that adds a piece, on a further sheet if need be, and says where it stands."""
+        with ExitStack() as sheet:
+            write: Callable[[Piece], int] | None = None
+
+            def add(piece: Piece) -> int:
+                nonlocal write
+                if write is None or not self._has_room(piece):
+                    sheet.close()
+                    write = sheet.enter_context(self._sheet(name, columns, piece.widths))
+                return write(piece)
+
+            yield add
+            if write is None:
+                sheet.enter_context(self._sheet(name, columns, [0] * len(columns)))
+
+    def _has_room(self, piece: Piece) -> bool:
+        return self._rows + piece.rows <= MAX_ROWS and self._length + piece.digest.length <= MAX_BYTES
+
+    @contextmanager
+    def _sheet(
+        self, name: str, columns: Sequence[Column], widths: Sequence[int]
+    ) -> Iterator[Callable[[Piece], int]]:
+        self.names.append(_free_name(name, self.names))
+        self._rows = self._length = 0
+        with pieced_member(self._archive, self._file, f"xl/worksheets/sheet{len(self.names)}.xml") as member:
+
+            def write(piece: Piece) -> int:
+                self._rows += piece.rows
+                self._length += piece.digest.length
+                return member.add(piece.packed, piece.digest)
+
+            member.add(*deflated(opening(columns, widths).encode()))
+            yield write
+            member.add(*deflated(closing(columns, self._rows).encode()))
+
+
+@contextmanager
+def new_workbook(path: Path) -> Iterator[Workbook]:
+    with path.open("wb") as file, ZipFile(file, "w", ZIP_DEFLATED) as archive:
+        yield (book := Workbook(archive, file))
+        for name, xml in _other_parts(book.names).items():
+            with archive.open(name, "w") as part:  # unlike writestr, this stamps no time
                 part.write(xml.encode())
+
+
+def write_workbook(tables: Iterable[Table], path: Path) -> dict[str, list[str]]:
+    """Returns the names of each table's sheets: several, if one could not hold it."""
+    sheets_of: dict[str, list[str]] = {}
+    with replacing(path) as scratch, new_workbook(scratch) as book:
+        for table in tables:
+            start = len(book.names)
+            with book.table(table.name, table.columns) as add:
+                for piece in PieceMaker(table.columns).pieces(table.rows(), MAX_ROWS):
+                    add(piece)
+            sheets_of[table.name] = book.names[start:]
     return sheets_of
 
 

@@ -2,23 +2,19 @@
 
 import datetime
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import IO
+from typing import NamedTuple
 from xml.sax.saxutils import escape
 
 from reader.results.tables import Row
 from reader.results.typed_values import as_date, as_number, as_time
 from reader.results.views import Column
-
-MAX_ROWS = 1_048_575
-"""Below the header."""
-
-MAX_BYTES = 2_000_000_000
-"""Of one sheet's XML. A larger one would need ZIP64, which not every Excel opens."""
+from reader.results.zip_pieces import Digest, deflated
 
 MAX_TEXT = 32_767
-ROWS_AT_ONCE = 500
+CELLS_IN_A_PIECE = 100_000
+MEASURED_ROWS = 200
 REMEMBERED_CELLS = 200_000
 WIDEST = 48
 DAY_ZERO = datetime.date(1899, 12, 30)
@@ -98,10 +94,41 @@ class _Cells(dict[str, str]):
         return xml
 
 
-def _opening(columns: Sequence[Column], sample: Sequence[Row]) -> str:
+class Piece(NamedTuple):
+    """Some rows as deflated XML. They name no row number, so they can stand anywhere in a worksheet."""
+
+    packed: bytes
+    digest: Digest
+    rows: int
+    widths: list[int]
+    """By column, the longest text in its first rows."""
+
+
+class PieceMaker:
+    def __init__(self, columns: Sequence[Column]) -> None:
+        self._known = [_Cells(column.kind, REMEMBERED_CELLS // len(columns)) for column in columns]
+
+    def pieces(self, rows: Iterable[Row], most: int = CELLS_IN_A_PIECE) -> Iterator[Piece]:
+        """Each has `most` rows or fewer."""
+        known, look_up = self._known, dict.__getitem__
+
+        def xml_of(row: Row) -> str:
+            cells = list(map(look_up, known, row.cells))
+            for position in row.doubtful:
+                cells[position] = _cell(row.cells[position], known[position].kind, DOUBTFUL)
+            return "".join(cells)
+
+        rows, most = iter(rows), min(most, CELLS_IN_A_PIECE // len(known) or 1)
+        while measured := list(islice(rows, min(most, MEASURED_ROWS))):
+            lines = [*map(xml_of, measured), *map(xml_of, islice(rows, most - len(measured)))]
+            widths = [max(map(len, texts)) for texts in zip(*(row.cells for row in measured), strict=True)]
+            yield Piece(*deflated(f"<row>{'</row><row>'.join(lines)}</row>".encode()), len(lines), widths)
+
+
+def opening(columns: Sequence[Column], text_widths: Sequence[int]) -> str:
     widths = [
-        min(WIDEST, max([len(column.name) + 4, *(len(row.cells[position]) + 2 for row in sample), 8]))
-        for position, column in enumerate(columns)
+        min(WIDEST, max(len(column.name) + 4, width + 2, 8))
+        for column, width in zip(columns, text_widths, strict=True)
     ]
     sizes = "".join(
         f'<col min="{number}" max="{number}" width="{max(width, 12 * (column.kind == "date"))}" '
@@ -120,26 +147,9 @@ def _letters(number: int) -> str:
     return _letters((number - 1) // 26) + chr(ord("A") + (number - 1) % 26) if number else ""
 
 
-def write_worksheet(part: IO[bytes], columns: Sequence[Column], rows: Iterator[Row], limit: int) -> None:
-    """Write rows until the sheet is full, and leave the others in `rows`."""
-    known = [_Cells(column.kind, REMEMBERED_CELLS // len(columns)) for column in columns]
-    look_up = dict.__getitem__
-
-    def xml_of(row: Row) -> str:
-        cells = list(map(look_up, known, row.cells))
-        for position in row.doubtful:
-            cells[position] = _cell(row.cells[position], columns[position].kind, DOUBTFUL)
-        return "".join(cells)
-
-    fitting = islice(rows, limit)
-    batch = list(islice(fitting, ROWS_AT_ONCE))
-    size, count = part.write(_opening(columns, batch).encode()), 0
-    while batch:
-        size += part.write(f"<row>{'</row><row>'.join(map(xml_of, batch))}</row>".encode())
-        count += len(batch)
-        batch = list(islice(fitting, ROWS_AT_ONCE if size < MAX_BYTES else 0))
-    area = f"A1:{_letters(len(columns))}{count + 1}"
-    part.write(
+def closing(columns: Sequence[Column], rows: int) -> str:
+    area = f"A1:{_letters(len(columns))}{rows + 1}"
+    return (
         f'</sheetData><autoFilter ref="{area}"/><ignoredErrors>'
-        f'<ignoredError sqref="{area}" numberStoredAsText="1"/></ignoredErrors></worksheet>'.encode()
+        f'<ignoredError sqref="{area}" numberStoredAsText="1"/></ignoredErrors></worksheet>'
     )

@@ -35,6 +35,7 @@ class Publisher:
         self._stale.set()
 
     def close(self) -> None:
+        """Waits for work that has begun, since a file that it left half done would be written whole."""
         self._closing.set()
         self._stale.set()
         self._thread.join()
@@ -56,10 +57,6 @@ class Publisher:
         with telling:
             process.start()
         try:
-            while not hearing.poll(0.1):
-                if self._closing.is_set():
-                    process.terminate()
-                    return ""
             return str(hearing.recv())
         except (EOFError, OSError):
             return "The tables could not be written. Your decisions are saved."

@@ -67,14 +67,15 @@ def test_quantities_and_dates_are_typed_and_what_does_not_fit_stays_text(tmp_pat
     assert sheet.column_dimensions["A"].width >= 16
 
 
-def test_a_long_table_is_split_and_names_are_valid_and_distinct(tmp_path):
+def test_a_long_table_is_split_and_names_are_valid_and_distinct(tmp_path, monkeypatch):
+    monkeypatch.setattr("reader.results.workbook.MAX_ROWS", 3)
     long = "household-survey-of-the-northern-districts"
     tables = [
         table("rows", [[str(n)] for n in range(7)]),
         table("exact", [["a"]] * 3),
         *(table(name, []) for name in (f"{long}-members", f"{long}-2-members", "History", "a/b:[c]", "ROWS")),
     ]
-    sheets = write_workbook(tables, tmp_path / "book.xlsx", max_rows=3)
+    sheets = write_workbook(tables, tmp_path / "book.xlsx")
     book = openpyxl.load_workbook(tmp_path / "book.xlsx")
     assert (sheets["rows"], sheets["exact"]) == (["rows", "rows (2)", "rows (3)"], ["exact"])
     assert [row[0] for name in sheets["rows"] for row in list(book[name].values)[1:]] == list("0123456")
