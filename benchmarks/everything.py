@@ -21,6 +21,7 @@ def commands(work: Path, data: Path, peer: Path | None) -> list[list[object]]:
         ["real_speed", scans, *written, *(["--peer", peer] if peer else [])],
         ["scale", "--kill", *stacks],
         *(["scale", "--count", count, *stacks] for count in (3000, 30_000)),
+        ["big_folder", *stacks, "--count", 3000, 30_000, 300_000],
         ["building"],
         ["exports", 30_000],
         ["review", "keys", "--seed", 3, *written],

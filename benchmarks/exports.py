@@ -26,16 +26,33 @@ EXPORTS = {
 WITH_PICTURES = {"json, pictures": ["--format", "json", "--out", "pictures.zip", "--pictures"]}
 
 
+def print_head(count: int) -> None:
+    print(f"| {count:,} rosters | CPU s | Clock s | Peak MB |\n|---|---|---|---|")
+
+
+def print_row(name: str, cpu: float, clock: float, peak: float) -> None:
+    print(f"| {name} | {cpu:.1f} | {clock:.1f} | {peak / 2**20:.0f} |", flush=True)
+
+
+def await_end(process: subprocess.Popen) -> tuple[float, float]:
+    """Its CPU seconds and peak bytes, with those of its children. Needs os.wait4, which Windows lacks."""
+    _, process.returncode, used = os.wait4(process.pid, 0)
+    if process.returncode:
+        sys.exit(f"{process.args} failed")
+    return used.ru_utime + used.ru_stime, used.ru_maxrss * (1 if sys.platform == "darwin" else 2**10)
+
+
 def measure(name: str, arguments: list[str | Path], folder: Path) -> None:
-    """Needs os.wait4, which Windows lacks."""
-    start = time.perf_counter()
-    process = subprocess.Popen([sys.executable, *arguments], cwd=folder, stdout=subprocess.DEVNULL)
-    _, status, used = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{name} failed")
-    megabytes = used.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    seconds = f"{used.ru_utime + used.ru_stime:.1f} | {time.perf_counter() - start:.1f}"
-    print(f"| {name} | {seconds} | {megabytes:.0f} |", flush=True)
+    start, command = time.perf_counter(), [sys.executable, "-m", "formkit", *arguments]
+    cpu, peak = await_end(subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL))
+    print_row(name, cpu, time.perf_counter() - start, peak)
+
+
+def fill(*arguments: object) -> None:
+    """In another process, since a command's peak memory starts at that of the one that starts it."""
+    subprocess.run(
+        [sys.executable, Path(__file__).with_name("big_store.py"), *map(str, arguments)], check=True
+    )
 
 
 def first_number(results: Path) -> str:
@@ -57,19 +74,16 @@ def main() -> None:
         results = given.keep.resolve() if given.keep else scratch / "results"
         if not results.exists():
             # With no doubts every sheet goes to ODK and every number is checked, which is the most work.
-            filling = [Path(__file__).with_name("big_store.py"), results, str(given.count), "--doubtful", "0"]
-            subprocess.run([sys.executable, *filling, *["--pictures"] * given.pictures], check=True)
-        print(f"| {given.count:,} rosters | CPU s | Clock s | Peak MB |\n|---|---|---|---|")
+            fill(results, given.count, "--doubtful", 0, *["--pictures"] * given.pictures)
+        print_head(given.count)
         for title, options in (EXPORTS | (WITH_PICTURES if given.pictures else {})).items():
             if title in (given.only or [title]):
-                measure(title, ["-m", "formkit", "export", results, *options], scratch)
+                measure(title, ["export", results, *options], scratch)
         if "purge" in (given.only or ["purge"]):
             results = shutil.copytree(results, scratch / "copy") if given.keep else results
-            measure("the folder's own files", ["-m", "formkit", "merge", results, "--out", results], scratch)
+            measure("the folder's own files", ["merge", results, "--out", results], scratch)
             for option, value in (("--person", first_number(results)), ("--field", "phone")):
-                measure(
-                    f"purge {option}", ["-m", "formkit", "purge", results, option, value, "--yes"], scratch
-                )
+                measure(f"purge {option}", ["purge", results, option, value, "--yes"], scratch)
 
 
 if __name__ == "__main__":
