@@ -13,6 +13,7 @@ OWN_COLUMNS = {
     "page": "The page of that file, from 1.",
     "row": "The row of the table on paper, from 1.",
     "needs_review": "The fields that no one has checked although they are doubtful. Their cells are yellow.",
+    "unreadable": "The fields that are empty because a person could not make out their writing.",
 }
 
 

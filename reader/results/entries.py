@@ -24,6 +24,11 @@ class Entry(NamedTuple):
     reason: str = ""
     """Why it awaits review, or a person's note."""
 
+    @property
+    def unreadable(self) -> bool:
+        """Whether a person found writing there, and could not make it out."""
+        return self.status == VERIFIED and not self.confidence
+
     def flagged(self, reason: str) -> "Entry":
         return self if self.status == REVIEW else self._replace(status=REVIEW, reason=reason)
 

@@ -91,10 +91,16 @@ def values_table(sheets: Sheets) -> Table:
     return Table("values", [Column(name, kinds.get(name, "text")) for name in names], rows)
 
 
+def _free_name(wish: str, columns: list[Column]) -> str:
+    """A form's own field keeps its name."""
+    return _free_name(f"_{wish}", columns) if any(column.name == wish for column in columns) else wish
+
+
 def form_table(form: FormRecord, table: str | None, sheets: Sheets) -> Table:
     """A row for each sheet or, given a table's name, for each of its filled rows."""
     lead = [*SOURCE, Column("row", "integer")] if table else SOURCE
-    columns = [*lead, *form.tables[table], NEEDS_REVIEW]
+    own = form.tables[table]
+    columns = [*lead, *own, NEEDS_REVIEW, Column(_free_name("unreadable", own))]
     header = [column.name for column in columns]
     signed = {position for position, column in enumerate(columns) if column.kind in NUMBERS}
     places = {
@@ -122,6 +128,8 @@ def form_table(form: FormRecord, table: str | None, sheets: Sheets) -> Table:
                     cells[position] = entry.value
                     if entry.status == REVIEW and position not in doubtful:
                         doubtful.append(position)
+                    elif not entry.value and entry.unreadable:
+                        cells[-1] = f"{cells[-1]} {header[position]}".lstrip()
         for cells, doubtful in rows.values():
             names = [header[position] for position in doubtful]
             if table is None:  # the sheet's row also answers for its tables and its missing pages
@@ -129,7 +137,7 @@ def form_table(form: FormRecord, table: str | None, sheets: Sheets) -> Table:
                 names += [p for p, e in sheet.entries.items() if e.status == REVIEW and slots[p].table]
                 names += dict.fromkeys(slots[path].table or path for path in missing)
                 doubtful += [place_of[path][1] for path in missing if path in place_of]
-            cells[-1] = " ".join(names)
+            cells[-2] = " ".join(names)
             yield Row(cells, doubtful, signed)
 
     name = form.versions[0].spec.table_name(table)

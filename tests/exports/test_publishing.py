@@ -178,9 +178,10 @@ def test_after_anything_the_files_are_as_if_written_whole(tmp_path, seed):
             assert contents(life.out) == written_whole(life.out), step
             with api.Results(life.out) as results:
                 assert summary.sheets == len(list(results.sheets()))
+    life.benches[0].publish()
     exported, _ = life.benches[0].export("csv", "export")  # which knows no blocks
-    for file in exported.glob("[cs][eu]*.csv"), [exported / "values.csv"]:
-        assert all(path.read_bytes() == (life.out / path.name).read_bytes() for path in file)
+    for table in set(life.out.glob("*.csv")) - {life.out / "pages.csv"}:
+        assert table.read_bytes() == (exported / table.name).read_bytes()
 
 
 def test_only_changed_blocks_are_looked_at_and_new_rows_are_appended(bench, monkeypatch):

@@ -101,7 +101,7 @@ def test_unreadable_is_told_from_blank_and_a_blanked_speck_leaves_no_row(bench, 
     a.answer(a.next(), text="")
     a.correct(leaf, "members[1].consent", "", unreadable=True)
     (row,) = bench.table("roster-members")
-    assert (row["row"], row["consent"]) == ("1", "")
+    assert (row["row"], row["consent"], row["unreadable"]) == ("1", "", "consent")
     confidences = {row["field"]: float(row["confidence"]) for row in bench.table("values")}
     assert confidences["members[1].consent"] == 0
 

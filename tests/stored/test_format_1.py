@@ -40,11 +40,16 @@ def test_a_printed_sheet_is_read_with_its_pdf_and_a_stored_model(stored, model):
     assert WRITTEN.items() <= {(row["field"], row["value"]) for row in read_csv(stored / "new/values.csv")}
 
 
+def assert_still_holds(table, rows):
+    """Columns may be added."""
+    assert [{name: row[name] for name in rows[0]} for row in read_csv(table)] == rows
+
+
 def test_a_results_folder_gives_the_same_tables_and_knows_its_sheet_again(stored):
     api.merge(stored / "results", stored / "merged")
     for name in TABLES:
-        assert read_csv(stored / "merged" / name) == read_csv(stored / "results" / name)
+        assert_still_holds(stored / "merged" / name, read_csv(stored / "results" / name))
     before = read_csv(stored / "results/kept.csv")
     assert [row["worker"] for row in before] == ["000123"]  # a person's correction
     assert api.read(stored / "sheet.jpg", stored / "kept.pdf", stored / "results").pages == {"duplicate": 1}
-    assert read_csv(stored / "results/kept.csv") == before
+    assert_still_holds(stored / "results/kept.csv", before)
