@@ -4,18 +4,22 @@ import json
 from sqlite3 import Row
 
 from formkit.template import Template
-from reader.purging.orders import BATCH, Order, batch_name, record, targets_of
+from reader.purging.orders import BATCH, Order, batch_name, is_target, record, targets_of
 from reader.purging.people import bearing, targets_in, values_of
 from reader.results.barred import DO_NOT_KEEP, Barred
 from reader.results.database import Store
-from reader.results.purged import PICTURE, is_target
+from reader.results.purged import PICTURE
 
+SHEETS_AT_ONCE = 50
+"""In one transaction. Review has to wait for it."""
+
+MASKED = "file names masked up to"
 PROGRESS = f"""
     SELECT (SELECT coalesce(max(number), 0) FROM captures),
         (SELECT coalesce(max(number), 0) FROM decisions), (SELECT coalesce(max(number), 0) FROM purges),
         (SELECT count(*) || ' ' || coalesce(max(at), '') FROM barred WHERE list = '{DO_NOT_KEEP}')"""
 TOUCHED = """
-    SELECT DISTINCT sheet FROM leaves WHERE id IN (
+    SELECT DISTINCT sheet FROM leaves WHERE sheet IS NOT NULL AND id IN (
         SELECT leaf FROM captures WHERE number > ?
         UNION SELECT leaf FROM decisions JOIN captures ON captures.id = capture WHERE decisions.number > ?
         UNION SELECT leaf FROM purges JOIN captures ON captures.id = subject WHERE purges.number > ?)"""
@@ -58,20 +62,26 @@ def _enforce(store: Store) -> None:
         "SELECT 1 FROM purges WHERE number > ? AND subject LIKE ?", before[2], f"{BATCH}%"
     )
     captures, decisions, purges = [0] * 3 if new_batches or people != people_before else before
-    for (sheet,) in store.rows(TOUCHED, captures, decisions, purges):
+    sheets = store.rows(TOUCHED, captures, decisions, purges)
+    for start in range(0, len(sheets), SHEETS_AT_ONCE):
         with store.writing():
-            _enforce_on(store, sheet, numbers)
+            for (sheet,) in sheets[start : start + SHEETS_AT_ONCE]:
+                _enforce_on(store, sheet, numbers)
     with store.writing():
         changes = store.db.total_changes
         for template in store.templates():
             printed.erase_printed(store, template, numbers)
         if numbers:
             mentions.mask_decisions(store, numbers, decisions)
-            mentions.mask_file_names(store, numbers)
+            mentions.mask_file_names(
+                store, numbers, 0 if people != people_before else store.setting(MASKED, 0)
+            )
         if numbers and people != people_before:
             call_lists.unlist_barred(store, numbers)
         if store.db.total_changes != changes:
             note_erasure(store)
+        if (last := store.one("SELECT max(number) FROM files")) != store.setting(MASKED):
+            store.insert("settings", name=MASKED, value=last)
     store.insert("settings", name="enforced up to", value=json.dumps([*now, people]))
 
 

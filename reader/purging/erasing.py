@@ -9,13 +9,15 @@ from formkit.page_code import parse_page_code
 from formkit.template import Template
 from reader.outcomes import Capture
 from reader.purging.call_lists import unlist
+from reader.purging.orders import is_target
 from reader.purging.people import values_of
 from reader.results import views
 from reader.results.clues import clues_of, keep_clues
 from reader.results.database import Store
 from reader.results.decisions import SPOT, path_of
+from reader.results.overlaying import row_of
 from reader.results.pictures import painted_over
-from reader.results.purged import ERASED, EVERYTHING, is_target, row_of
+from reader.results.purged import ERASED, EVERYTHING
 from reader.results.reconciling import pack_readings, unpack_readings
 from reader.results.sheets import refresh
 from reader.results.twins import symbols_of

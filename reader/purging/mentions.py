@@ -28,9 +28,9 @@ def mask_decisions(store: Store, numbers: Barred, after: int) -> None:
             refresh(store, leaf["sheet"])
 
 
-def mask_file_names(store: Store, numbers: Barred) -> None:
+def mask_file_names(store: Store, numbers: Barred, after: int) -> None:
     """A chat app names files and folders after the sender's number."""
-    for file in store.rows("SELECT * FROM files"):
+    for file in store.rows("SELECT * FROM files WHERE number > ?", after):
         if (path := masked(file["path"], numbers)) == file["path"]:
             continue
         number = file["number"]

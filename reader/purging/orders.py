@@ -3,8 +3,11 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from formkit.fields import Slot
 from formkit.template import Batch, Template
 from reader.results.database import Store
+from reader.results.overlaying import row_of
+from reader.results.purged import EVERYTHING
 
 BATCH = "batch "
 
@@ -21,6 +24,12 @@ def record(store: Store, orders: Iterable[Order]) -> None:
 def targets_of(store: Store, subjects: Iterable[str]) -> set[str]:
     query = "SELECT target FROM purges WHERE subject = ?"
     return {row[0] for subject in subjects for row in store.rows(query, subject)}
+
+
+def is_target(slot: Slot, targets: set[str]) -> bool:
+    if EVERYTHING in targets or slot.path in targets:
+        return True
+    return bool(slot.table) and (row_of(slot) in targets or f"{slot.table}.{slot.question.name}" in targets)
 
 
 def batches(template: Template) -> Iterable[tuple[str, Batch]]:

@@ -10,7 +10,8 @@ from reader.results import views
 from reader.results.barred import Barred, plain_form
 from reader.results.database import Store
 from reader.results.instance_nodes import tables_with
-from reader.results.purged import EVERYTHING, row_of
+from reader.results.overlaying import row_of
+from reader.results.purged import EVERYTHING
 
 SHORTEST_NUMBER = 7
 NUMBER_IN_TEXT = re.compile(rf"\d(?:[ ()._-]{{0,2}}\d){{{SHORTEST_NUMBER - 1},}}")
@@ -38,8 +39,8 @@ def whole_row(template: Template, slot: Slot) -> set[str]:
 
 def values_of(store: Store, sheet: str) -> dict[str, str]:
     """By path. Also those that a person voided."""
-    found = views.with_voided(store, sheet)
-    return {path: entry.value for path, entry in found.sheet.entries.items()} if found else {}
+    found = views.sheets_with_voided(store, only=sheet)
+    return {path: entry.value for each in found for path, entry in each.sheet.entries.items()}
 
 
 def targets_in(template: Template, values: Mapping[str, str], names_them: Test) -> set[str]:

@@ -10,18 +10,19 @@ from pathlib import Path
 from formkit.errors import InputError, suggest
 from formkit.fields import Slot
 from formkit.template import Template
-from reader.purging.orders import Order, batches
+from reader.purging.orders import Order, batches, is_target
 from reader.purging.people import SHORTEST_NUMBER, Test, number_in, targets_in, values_of, whole_row
 from reader.results import views
 from reader.results.barred import plain_form
 from reader.results.database import Store
-from reader.results.entries import IMAGE, REVIEW
+from reader.results.entries import IMAGE, REVIEW, Entry
 from reader.results.intake import CAPTURED
 from reader.results.naming import field_named, fields_named, fields_of, forms_named
 from reader.results.number_lists import texts_in
+from reader.results.overlaying import row_of
 from reader.results.phones import spellings
-from reader.results.purged import EVERYTHING, PICTURE, is_target, row_of
-from reader.results.views import FormRecord, Sheet
+from reader.results.purged import EVERYTHING, PICTURE
+from reader.results.views import FormRecord
 
 NEARLY = (
     "Doubtful numbers that differ from a purged one by one digit: {:,}. "
@@ -171,22 +172,25 @@ def _plan_people(store: Store, forms: list[FormRecord], wish: Wish, plan: Plan) 
             return True
         return bool(named) and (slot.table, slot.question.name, plain_form(value)) in named
 
-    before = len(plan.orders)
-    _find(store, names_them, plan)
+    before, nearly = len(plan.orders), 0
+    for sheet, voided, _ in views.sheets_with_voided(store):
+        values = {path: entry.value for path, entry in sheet.entries.items()}
+        if targets := targets_in(sheet.template, values, names_them):
+            _add_targets(plan, sheet.id, sheet.template, values, targets)
+        nearly += _near_misses(
+            (entry for path, entry in sheet.entries.items() if path not in voided), numbers
+        )
+    _plan_batches(store, names_them, plan)
     plan.not_to_keep |= numbers
     plan.not_to_call |= numbers
     plan.counts.update({"numbers that will be neither kept nor called": len(given)} if given else {})
     if len(plan.orders) == before:
         plan.notes.append("No row holds that now. Check what you typed; it may also be purged already.")
-    if nearly := numbers and sum(_near_misses(sheet, numbers) for sheet in views.sheets(store)):
+    if nearly:
         plan.notes.append(NEARLY.format(nearly))
 
 
-def _find(store: Store, names_them: Test, plan: Plan) -> None:
-    for id, fingerprint in store.rows("SELECT id, fingerprint FROM leaves WHERE sheet = id ORDER BY number"):
-        template, values = store.template(fingerprint), values_of(store, id)
-        if targets := targets_in(template, values, names_them):
-            _add_targets(plan, id, template, values, targets)
+def _plan_batches(store: Store, names_them: Test, plan: Plan) -> None:
     for template in store.templates():
         for subject, batch in batches(template):
             if targets := targets_in(template, batch.values, names_them):
@@ -194,8 +198,8 @@ def _find(store: Store, names_them: Test, plan: Plan) -> None:
                 plan.counts["pre-printed batches that name them"] += 1
 
 
-def _near_misses(sheet: Sheet, numbers: set[str]) -> int:
-    doubtful = (plain_form(entry.value) for entry in sheet.entries.values() if entry.status == REVIEW)
+def _near_misses(entries: Iterable[Entry], numbers: set[str]) -> int:
+    doubtful = (plain_form(entry.value) for entry in entries if entry.status == REVIEW)
     return sum(
         any(
             value[:at] + digit + value[at + 1 :] in numbers

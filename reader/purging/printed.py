@@ -10,12 +10,11 @@ from formkit.pdf import picture_pdf
 from formkit.spec import Spec
 from formkit.template import Batch, Template
 from reader.pages.pdfs import render
-from reader.purging.orders import Order, batch_name, batches, record, targets_of
+from reader.purging.orders import Order, batch_name, batches, is_target, record, targets_of
 from reader.purging.people import bearing, masked, targets_in
 from reader.results.barred import Barred
 from reader.results.database import Store
 from reader.results.pictures import boxes_of, cover_code, window
-from reader.results.purged import is_target
 
 INSIDE_THE_OUTLINE = -3
 
@@ -27,8 +26,7 @@ def order_for_people(store: Store, template: Template, numbers: Barred) -> None:
         )
 
 
-def erase_printed(store: Store, template: Template, numbers: Barred) -> bool:
-    """Returns whether there was anything left to erase."""
+def erase_printed(store: Store, template: Template, numbers: Barred) -> None:
     slots = template.spec.slots
 
     def kept(run: str, batch: Batch) -> Batch:
@@ -42,13 +40,12 @@ def erase_printed(store: Store, template: Template, numbers: Barred) -> bool:
     )
     after = replace(template, runs=runs, spec=_without_list_entries(template.spec, numbers))
     if (after.runs, after.spec.data) == (template.runs, template.spec.data):
-        return False
+        return
     pdf = store.one("SELECT pdf FROM forms WHERE fingerprint = ?", template.fingerprint)
     pdf = _blank_pdf(pdf, after, store.print_runs(template.fingerprint).preprinted)
     query = "UPDATE forms SET template = ?, pdf = ? WHERE fingerprint = ?"
     store.run(query, after.to_json().decode(), pdf, template.fingerprint)
     store.forget_templates()
-    return True
 
 
 def _without_list_entries(spec: Spec, numbers: Barred) -> Spec:

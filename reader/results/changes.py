@@ -48,7 +48,6 @@ def _differs(columns: str) -> str:
 
 
 _IN_THE_FILE = "SELECT leaf FROM pages JOIN captures USING (id) WHERE pages.file = NEW.number"
-_DECIDED_PAGE = _pages(f"id = NEW.capture AND status != '{CAPTURED}'")
 
 # Whatever `views.sheets`, `views.pages` and the report's tallies read has to be watched here.
 # A store keeps the triggers that it has, so one that changes needs a new name.
@@ -72,8 +71,7 @@ TRIGGERS = {
         _sheets("NEW.id, OLD.sheet, NEW.sheet")
     ),
     f"leaf_placed AFTER UPDATE ON leaves {_differs('sheet note')}": _pages_of_leaves("NEW.id"),
-    "decision_added AFTER INSERT ON decisions": _DECIDED_PAGE,
-    "decision_changed AFTER UPDATE ON decisions": _DECIDED_PAGE,
+    "decision_added AFTER INSERT ON decisions": _pages(f"id = NEW.capture AND status != '{CAPTURED}'"),
     "purge_added AFTER INSERT ON purges": _sheets("NEW.subject") + _pages_of_leaves("NEW.subject"),
 }
 

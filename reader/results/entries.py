@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import NamedTuple
 
 from reader.results.reconciling import Reconciled
@@ -38,7 +39,9 @@ def pack_entries(entries: Mapping[str, Entry]) -> str:
 
 
 def unpack_entries(text: str) -> dict[str, Entry]:
-    return {path: Entry._make(entry) for path, entry in json.loads(text).items()}
+    lists = json.loads(text)
+    # Every table and export waits for this, and unlike Entry._make it runs no Python for each value.
+    return dict(zip(lists, map(partial(tuple.__new__, Entry), lists.values()), strict=True))
 
 
 def ink_of(cells: Reconciled, positions: Iterable[int]) -> str:

@@ -43,14 +43,21 @@ def add_form(store: Store, template: Template, pdf: bytes) -> None:
         )
         if (template.spec.data, template.runs) == (known.spec.data, known.runs):
             return
+        preprinted = store.print_runs(known.fingerprint).preprinted
         store.run(
             "UPDATE forms SET template = ? WHERE fingerprint = ?",
             template.to_json().decode(),
             known.fingerprint,
         )
         store.forget_templates()
-        if template.spec.data != known.spec.data or store.print_runs(template.fingerprint).preprinted:
-            refresh_all(store, template.fingerprint)
+        if (
+            template.spec.data != known.spec.data
+            or store.print_runs(known.fingerprint).preprinted != preprinted
+        ):
+            refresh_all(store, known.fingerprint)
+        elif preprinted:
+            for run in template.runs[len(known.runs) :]:  # its sheets may have been read before it was known
+                refresh_all(store, known.fingerprint, run.id)
     else:
         store.insert(
             "forms",
@@ -94,6 +101,8 @@ def known_page(store: Store, id: str) -> Row | None:
 
 def file_number(store: Store, file: File) -> int:
     """A scanner reuses its file names, so new content at a known path is a new file."""
+    # Taken before any file is dropped: a purge looks only at the names of files with higher numbers.
+    number = store.one("SELECT coalesce(max(number), 0) + 1 FROM files")
     for known in store.rows("SELECT * FROM files WHERE path = ?", file.path):
         if known["digest"] == file.digest:
             if (known["stamp"], known["pages"]) != (file.stamp, file.pages):
@@ -110,7 +119,7 @@ def file_number(store: Store, file: File) -> int:
             store.run("DELETE FROM files WHERE number = ?", known["number"])
     names = (file.path if n == 1 else f"{file.path} ({n})" for n in count(1))
     name = next(name for name in names if not store.one("SELECT 1 FROM files WHERE name = ?", name))
-    return store.insert("files", name=name, **file._asdict())
+    return store.insert("files", number=number, name=name, **file._asdict())
 
 
 def add_page(

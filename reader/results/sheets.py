@@ -186,9 +186,12 @@ def _claim(store: Store, sheet: str, claims: set[str], *, spread: bool) -> None:
             refresh(store, others[0][0], spread=False)
 
 
-def refresh_all(store: Store, fingerprint: str | None = None) -> None:
+def refresh_all(store: Store, fingerprint: str | None = None, run: str | None = None) -> None:
+    """The sheets of the store, of one layout, or of one of its print runs."""
+    given = {name: value for name, value in (("fingerprint", fingerprint), ("run", run)) if value}
+    conditions = "".join(f" AND {name} = ?" for name in given)
     query = (
-        "SELECT id FROM leaves WHERE sheet = id AND fingerprint = coalesce(?, fingerprint) ORDER BY number"
+        f"SELECT sheet FROM leaves WHERE sheet IS NOT NULL{conditions} GROUP BY sheet ORDER BY min(number)"
     )
-    for (sheet,) in store.rows(query, fingerprint):
+    for (sheet,) in store.rows(query, *given.values()):
         refresh(store, sheet)

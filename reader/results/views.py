@@ -230,26 +230,23 @@ def _sheets(
         yield Sheet(id, store.template(fingerprint), sorted(leaves, key=lambda leaf: leaf.number))
 
 
-def _has_voids(store: Store, sheet: str) -> bool:
-    return bool(store.one(f"SELECT 1 {VOIDS} AND sheet = ?", sheet))
-
-
-def with_voided(store: Store, id: str, form: str | None = None) -> Exclusion | None:
-    """A sheet, with what people voided of it put back."""
-    if (sheet := next(_sheets(store, form, EVERYWHERE, id, hidden_too=True), None)) is None:
-        return None
-    if not _has_voids(store, id):
-        return Exclusion(sheet, (), whole=False)
-    voided = [voided_entries(store, leaf.id) for leaf in sheet.leaves]
-    leaves = [
-        leaf._replace(entries=leaf.entries | more) for leaf, more in zip(sheet.leaves, voided, strict=True)
-    ]
-    return Exclusion(sheet._replace(leaves=leaves), set[str]().union(*voided), sheet.leaves[0].note == VOIDED)
+def sheets_with_voided(
+    store: Store, form: str | None = None, *, only: str | None = None
+) -> Iterator[Exclusion]:
+    """As `sheets`, with what people voided put back."""
+    for sheet in _sheets(store, form, EVERYWHERE, only, hidden_too=True):
+        if not store.one(f"SELECT 1 {VOIDS} AND sheet = ?", sheet.id):
+            yield Exclusion(sheet, (), whole=False)
+            continue
+        voided = {leaf.id: voided_entries(store, leaf.id) for leaf in sheet.leaves}
+        leaves = [leaf._replace(entries=leaf.entries | voided[leaf.id]) for leaf in sheet.leaves]
+        paths = set[str]().union(*voided.values())
+        yield Exclusion(sheet._replace(leaves=leaves), paths, sheet.leaves[0].note == VOIDED)
 
 
 def exclusions(store: Store, form: str) -> Iterator[Exclusion]:
-    voided = store.rows(f"SELECT DISTINCT sheet {VOIDS}")
-    yield from filter(None, (with_voided(store, id, form) for (id,) in voided))
+    for (id,) in store.rows(f"SELECT DISTINCT sheet {VOIDS} AND sheet IS NOT NULL"):
+        yield from sheets_with_voided(store, form, only=id)
     second_scans = """
         SELECT leaves.sheet, leaves.id FROM pages JOIN captures ON captures.id = pages.id
         JOIN leaves ON leaves.id = captures.leaf

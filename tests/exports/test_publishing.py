@@ -15,11 +15,13 @@ import pytest
 from office import read_csv
 from review.bench import Bench
 
-from exports.desk import ASHA, BINA, CHAND, DEVI, ESHA, as_libreoffice_shows
+from exports.desk import ASHA, BINA, CHAND, DEVI, ESHA, as_libreoffice_shows, big_store
+from formkit.building import build
 from formkit.errors import InputError
+from formkit.spec import parse_spec
 from reader import api
 from reader.outcomes import Unread
-from reader.results import blocks, decisions, updating, views, workbook
+from reader.results import blocks, decisions, intake, sheets, updating, views, workbook
 from reader.results.database import STORE_NAME, Store
 from reader.results.deciding import decide, undo
 from reader.results.publishing import publish
@@ -118,8 +120,23 @@ class Life:
         name = self.random.choice([name, f"again {len(self.given)}.pdf"])
         bench.add(filled | more, copy=copy, pages=pages, name=name)
 
+    def take(self, name, content, outcome):
+        with Store(self.out) as store, store.writing():
+            intake.add_page(store, intake.File(name, content, "", 1), 1, outcome, "batch", "2026-03-05")
+
     def do_fail(self):
-        self.benches[0].take(Unread("failed", "it is blurred"), f"bad {self.random.random():.3f}.jpg")
+        """With few names, so that a file is also copied again."""
+        name, content = f"bad {self.random.randrange(2)}.jpg", str(self.random.random())
+        self.take(name, content, Unread("failed", "it is blurred"))
+
+    def do_read_what_failed(self):
+        if file := self.any_row(
+            "SELECT digest FROM files JOIN pages ON file = number WHERE status = 'failed'"
+        ):
+            capture = big_store["made_up_capture"](
+                self.benches[0].form.template, values(self.random), copy=26
+            )
+            self.take(f"moved {file[0][:5]}.jpg", file[0], capture)
 
     def do_dismiss(self):
         if page := self.any_row("SELECT id FROM pages WHERE status = 'failed' ORDER BY file"):
@@ -156,8 +173,8 @@ class Life:
         api.merge(other.out, self.out)
 
     def do_purge(self):
-        sheets = [self.any_leaf("sheet = id")]
-        wishes = [{"person": [self.random.choice(PHONES)]}] * 3 + [{"sheet": sheets}, {"field": ["meets"]}]
+        sheet = self.any_leaf("sheet = id")
+        wishes = [{"person": [self.random.choice(PHONES)]}] * 3 + [{"sheet": [sheet]}, {"field": ["meets"]}]
         self.benches[0].purge(**self.random.choice(wishes))
 
     def do_print_another_form(self):
@@ -166,10 +183,10 @@ class Life:
         self.benches.append(Bench(self.folder, self.random.choice(specs), copies=30))
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("LIVES", 3))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("LIVES", 4))))
 def test_after_anything_the_files_are_as_if_written_whole(tmp_path, seed):
     life = Life(tmp_path, seed)
-    steps = [name for name in dir(life) if name.startswith("do_")] * 2 + ["do_read"] * 6
+    steps = [name for name in dir(life) if name.startswith("do_")] * 2 + ["do_read", "do_read", "do_fail"] * 3
     life.random.shuffle(steps)
     for step in ["do_read", "do_read", *steps]:
         getattr(life, step)()
@@ -205,6 +222,26 @@ def test_only_changed_blocks_are_looked_at_and_new_rows_are_appended(bench, monk
         decide(store, bench.sheets[1], decisions.VALUE, "meets", "never", operator="test")
     assert looked_at() == [BINA]
     assert (bench.out / "pages.csv").stat().st_mtime_ns == pages.st_mtime_ns
+
+
+def test_a_new_print_run_costs_only_its_own_sheets(tmp_path, monkeypatch):
+    def printed(run, phone):
+        return build(parse_spec(survey()), tmp_path / run, run=run, values=[{"block": "Gaya", PHONE: phone}])
+
+    bench = Bench(tmp_path, form=printed("madeup", ASHA))
+    bench.add({PHONE: ASHA})
+    early = bench.add_page({PHONE: BINA}, edit=lambda c: c._replace(code=c.code._replace(run="second")))
+    assert bench.states(PHONE) == [(ASHA, "ok"), (BINA, "review")]
+    refreshed, refresh = [], sheets.refresh
+    monkeypatch.setattr(sheets, "refresh", lambda store, id: refreshed.append(id) or refresh(store, id))
+    Bench(tmp_path, form=printed("second", BINA))
+    assert (bench.states(PHONE), refreshed) == ([(ASHA, "ok"), (BINA, "ok")], [early])
+
+
+def test_a_field_named_unreadable_keeps_its_column(tmp_path):
+    bench = Bench(tmp_path, {"id": "tally", "fields": [{"type": "checkbox", "name": "unreadable"}]})
+    bench.add({"unreadable": "yes"})
+    assert [(row["unreadable"], row["_unreadable"]) for row in bench.table("tally")] == [("yes", "")]
 
 
 def test_a_patched_workbook_opens_and_shows_the_tables(bench, tmp_path):

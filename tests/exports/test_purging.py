@@ -18,6 +18,7 @@ from review.bench import FILLED, PHONE, Bench, Person
 from exports.desk import ASHA, BINA, CHAND, DEVI, MOBILIZER, ROSTER, Desk, roster
 from formkit.errors import InputError
 from reader import api
+from reader.outcomes import Unread
 from reader.purging import erasing
 from reader.results.database import Store
 from reader.results.reconciling import unpack_readings
@@ -82,6 +83,22 @@ def test_a_person_is_gone_from_every_file_and_the_others_stay(tmp_path):
     assert "out of the calling system: 1 in all" in " ".join(plan.notes)
     path, exported = desk.export("contacts", "changes.csv", changes=True)
     assert (read_csv(path), "so cannot be named: 1." in exported.notes[0]) == ([], True)
+
+
+def test_a_later_file_loses_a_purged_number_also_after_files_were_dropped(tmp_path):
+    bench = Bench(tmp_path)
+    bench.purge(person=[ASHA])
+    for names in (
+        ["a.jpg", "b.jpg"],
+        ["a.jpg", "b.jpg", "b.jpg"],
+        [f"{ASHA}.jpg"],
+        [f"{ASHA}.jpg"],
+        [f"1-{ASHA}.jpg"],
+    ):
+        for name in names:  # each is copied anew, and takes the place of its broken namesake
+            bench.files += 1
+            bench.take(Unread("failed", "the file is empty"), name)
+        assert ASHA not in str(bench.table("pages"))
 
 
 def test_a_misreading_that_was_put_right_does_not_cost_someone_else_their_row(desk):
@@ -177,6 +194,7 @@ def test_an_interrupted_purge_is_finished_by_whatever_runs_next(desk, monkeypatc
         next(refreshes, lambda *_: signal.default_int_handler(signal.SIGINT, None))(*arguments)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("reader.purging.enforcing.SHEETS_AT_ONCE", 1)
         patch.setattr(erasing, "refresh", stop_at_the_second_sheet)
         desk.purge(field=["phone"])
     (left,) = traces(desk.out, ASHA, BINA)
