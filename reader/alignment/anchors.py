@@ -24,6 +24,15 @@ def soft(picture: Grey) -> Grey:
     return cv2.GaussianBlur(picture, (3, 3), 0)
 
 
+def follow(printed: Grey, picture: Grey, points: Points, window: int, levels: int) -> Points:
+    """Where the print at each of the points has gone in the picture."""
+    stop = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 12, 0.03)
+    tracked, _, _ = cv2.calcOpticalFlowPyrLK(
+        printed, picture, points, points.copy(), winSize=(window, window), maxLevel=levels, criteria=stop
+    )
+    return np.nan_to_num(tracked).reshape(-1, 2)
+
+
 def _patches(picture: Array, points: Points) -> Array:
     windows = sliding_window_view(picture, (PATCH, PATCH))
     x, y = np.clip(points.round().astype(int) - PATCH // 2, 0, np.array(windows.shape[1::-1]) - 1).T
@@ -33,6 +42,7 @@ def _patches(picture: Array, points: Points) -> Array:
 class Anchors:
     def __init__(self, blank: BlankPage) -> None:
         self.printed = soft(blank.picture)
+        self.printed_small = cv2.pyrDown(self.printed)
         self.contrast = float(cv2.meanStdDev(self.printed)[1][0, 0])
         self.points = self._best_corners()
         rows, columns = mesh_shape(blank.size)
@@ -98,9 +108,8 @@ class Anchors:
     @cached_property
     def distinctive(self) -> Array:
         """Which anchors have no lookalike nearby. Only they expose a grid that is one row off."""
-        small = cv2.pyrDown(self.printed)
         half, reach = PATCH // 3, LOOKALIKE_REACH // 2
-        padded = np.pad(small, reach + half, constant_values=255)
+        padded = np.pad(self.printed_small, reach + half, constant_values=255)
         alone = []
         for x, y in (self.points // 2).astype(int):
             region = padded[y : y + 2 * (reach + half) + 1, x : x + 2 * (reach + half) + 1]

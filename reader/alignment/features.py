@@ -46,7 +46,14 @@ def find_features(grey: Grey, method: Method) -> Features:
 
 @lru_cache(maxsize=256)
 def _printed_features(blank: BlankPage, method: Method) -> Features:
-    return find_features(blank.picture, method)
+    """Of ORB's, the half that are least like any other on the page: the rest cost time and seldom match."""
+    features = find_features(blank.picture, method)
+    if method.sift or features.descriptors is None or len(features.points) < method.keypoints // 2:
+        return features
+    bits = np.unpackbits(features.descriptors, axis=1).astype(np.float32) - 0.5
+    elsewhere = np.abs(features.points[:, None] - features.points).max(axis=2) > 8
+    kept = np.argsort((bits @ bits.T * elsewhere).max(axis=1))[: method.keypoints // 2]
+    return Features(method, features.points[kept], features.descriptors[kept])
 
 
 def homography_from_features(blank: BlankPage, scanned: Features) -> Array | None:

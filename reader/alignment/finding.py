@@ -10,6 +10,7 @@ from formkit.page_code import PageCode
 from reader.alignment import marks
 from reader.alignment.codes import code_anywhere, code_in_place
 from reader.alignment.features import METHODS, SIFT, find_features, homography_from_features
+from reader.alignment.framed import homography_from_frame
 from reader.alignment.refining import Alignment, refine
 from reader.alignment.warp import is_plausible, mirroring
 from reader.arrays import Array, Grey
@@ -44,12 +45,12 @@ class Finder:
             (marks.marks_at_ends, marks.marks_anywhere, marks.marks_thoroughly) if self._designed else ()
         ):
             seen = look(scan) | seen
-            if self._owner(seen, at_least=5):
+            if self._owner(seen, at_least=4):  # so both ends of the page have one
                 break
         if owner := self._owner(seen):
             return self._align_designed(scan, owner, seen)
         if is_blank(scan):  # before the mirror is tried, since a back shows the front mirrored
-            faded = _best(scan, _by_features(scan, self._adopted, mirrored=False))
+            faded = _best(scan, _by_print(scan, self._adopted, mirrored=False))
             return Found(faded) if faded and faded.agreement >= CONVINCING else Unread("blank")
         if self._designed:
             if owner := self._owner(seen := marks.marks_mirrored(scan)):
@@ -57,7 +58,7 @@ class Finder:
             if code := code_anywhere(scan):
                 owner = self._designed.get((code.fingerprint, code.page))
                 return self._align_designed(scan, owner, {}) if owner else self._stranger(code)
-        best = _best(scan, _by_features(scan, self._adopted))
+        best = _best(scan, _by_print(scan, self._adopted))
         if best and best.agreement >= ACCEPTABLE:
             return Found(best)
         if max(scan.shape) < LEAST_SIDE:
@@ -74,7 +75,7 @@ class Finder:
 
     def _align_designed(self, scan: Grey, blank: BlankPage, seen: marks.Seen) -> Found | Unread:
         by_marks = [(blank, marks.homography_from_marks(blank, seen))] if seen else []
-        best = _best(scan, chain([by_marks], _by_features(scan, [blank])))
+        best = _best(scan, chain([by_marks], _by_print(scan, [blank])))
         if best is None or best.agreement < ACCEPTABLE or marks.are_astray(best, seen):
             reason = "its print is out of place: it is blurred, crumpled, cut or jammed; scan it again"
             return Unread("failed", reason, blank.template.id)
@@ -95,11 +96,10 @@ def _too_small(scan: Grey) -> Unread:
     )
 
 
-def _by_features(
-    scan: Grey, blanks: Sequence[BlankPage], *, mirrored: bool = True
-) -> Iterator[list[Candidate]]:
+def _by_print(scan: Grey, blanks: Sequence[BlankPage], *, mirrored: bool = True) -> Iterator[list[Candidate]]:
     if not blanks:
         return
+    yield [(blank, homography_from_frame(blank, scan)) for blank in blanks]
     for method in METHODS:
         features = find_features(scan, method)
         yield [(blank, homography_from_features(blank, features)) for blank in blanks]

@@ -46,21 +46,27 @@ def _detect(grey: Grey, *, thorough: bool) -> Seen:
     )
 
 
+def _detect_halved(grey: Grey, thinnest: int) -> Seen:
+    """Lines under `thinnest` pixels are wiped first, or every digit box would be tried as a mark."""
+    kernel = np.ones((thinnest, thinnest), np.uint8)
+    bold = cv2.erode(cv2.dilate(shrunk(grey, 0.5), kernel), kernel, anchor=((thinnest - 1) // 2,) * 2)
+    return {mark: project(corners, scaling(2)) for mark, corners in _detect(bold, thorough=False).items()}
+
+
 def marks_at_ends(scan: Grey) -> Seen:
     """The quick look, which finds every mark of an ordinary scan."""
     axis = int(scan.shape[1] > scan.shape[0])
     depth = round(scan.shape[axis] * ENDS)
     first, _, last = np.split(scan, [depth, scan.shape[axis] - depth], axis)
-    seen = _detect(shrunk(np.concatenate([first, last], axis), 0.5), thorough=False)
-    for mark, small in seen.items():
-        seen[mark] = corners = project(small, scaling(2))
+    seen = _detect_halved(np.concatenate([first, last], axis), thinnest=3)
+    for corners in seen.values():
         if corners[:, 1 - axis].mean() > depth:
             corners[:, 1 - axis] += scan.shape[axis] - 2 * depth
     return seen
 
 
 def marks_anywhere(scan: Grey) -> Seen:
-    return {m: project(c, scaling(2)) for m, c in _detect(shrunk(scan, 0.5), thorough=False).items()}
+    return _detect_halved(scan, thinnest=2)
 
 
 def marks_thoroughly(scan: Grey) -> Seen:

@@ -6,7 +6,7 @@ from functools import cache, cached_property, lru_cache
 import cv2
 import numpy as np
 
-from reader.alignment.anchors import Anchors, anchors_of, soft
+from reader.alignment.anchors import Anchors, anchors_of, follow, soft
 from reader.alignment.warp import Warp, is_plausible, mesh_shape, project, scaling
 from reader.arrays import Array, Grey, Points
 from reader.blank_page import BlankPage
@@ -78,33 +78,31 @@ def refine(scan: Grey, blank: BlankPage, homography: Array) -> Alignment:
             return Alignment(blank, _nudge(warp, anchors, offsets, close), picture, found, in_view)
         if round_number == ROUNDS:
             break
-        tracked, alike = _track(anchors, softened, levels=2 if round_number < 2 else 1)
+        tracked, alike = _track(anchors, softened, round_number)
         if alike.sum() < 8:
             break
         better = _fit(warp, anchors, warp.locate(tracked), alike)
         moved = (
             np.linalg.norm(better.locate(anchors.points) - located, axis=1)[in_view | alike] / magnification
         )
-        if moved.max() < SETTLED:
+        if round_number and moved.max() < SETTLED:
             return Alignment(blank, better, picture, found, in_view)
         warp = better
     return Alignment(blank, warp, picture, found, in_view)
 
 
-def _track(anchors: Anchors, picture: Grey, levels: int) -> tuple[Points, Array]:
+def _track(anchors: Anchors, picture: Grey, round_number: int) -> tuple[Points, Array]:
     """Where each anchor has gone in the softened picture, and whether it looks like itself there."""
     if not len(anchors.points):
         return anchors.points, np.zeros(0, bool)
     # Lucas-Kanade takes equal contrast for granted, which a faded copy does not have.
     gain = float(np.clip(anchors.contrast / (cv2.meanStdDev(picture)[1][0, 0] + 1), 1, 4))
     matched = cv2.addWeighted(picture, gain, picture, 0, 255 * (1 - gain)) if gain > 1.2 else picture
-    stop = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 12, 0.03)
-    tracked, status, _ = cv2.calcOpticalFlowPyrLK(
-        anchors.printed, matched, anchors.points, anchors.points.copy(),
-        winSize=(24, 24), maxLevel=levels, criteria=stop,
-    )  # fmt: skip
-    tracked = np.nan_to_num(tracked).reshape(-1, 2)
-    return tracked, (status.ravel() == 1) & (anchors.compare(picture, tracked)[0] > ALIKE)
+    if round_number == 0:  # half the size is true enough for the next round to settle
+        tracked = 2 * follow(anchors.printed_small, cv2.pyrDown(matched), anchors.points / 2, 24, levels=1)
+    else:
+        tracked = follow(anchors.printed, matched, anchors.points, 24, levels=2 if round_number == 1 else 1)
+    return tracked, anchors.compare(picture, tracked)[0] > ALIKE
 
 
 @lru_cache(maxsize=256)

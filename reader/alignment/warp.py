@@ -106,7 +106,7 @@ def mirroring(scan: Grey) -> Array:
     return np.array([[-1, 0, scan.shape[1] - 1], [0, 1, 0], [0, 0, 1]], np.float64)
 
 
-def scaling(factor: float) -> Array:
-    """The homography from a picture to the same one resized by `factor`."""
-    shift = (factor - 1) / 2
-    return np.array([[factor, 0, shift], [0, factor, shift], [0, 0, 1]])
+def scaling(factor: float | Array) -> Array:
+    """The homography from a picture to the same one resized by `factor`, or by one for each axis."""
+    x, y = np.ones(2) * factor
+    return np.array([[x, 0, (x - 1) / 2], [0, y, (y - 1) / 2], [0, 0, 1]])

@@ -4,13 +4,17 @@ import warnings
 from collections.abc import Iterator
 from typing import IO
 
+import cv2
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from reader.arrays import Grey
+from reader.lighting import shrunk
 from reader.pages.limits import MAX_PIXELS, UnreadableError
+from reader.quiet import quietly
 
 FORMATS = ["JPEG", "PNG", "TIFF", "WEBP", "BMP", "GIF", "JPEG2000", "PPM", "AVIF"]
+QUICKER_IN_OPENCV = ("PNG", "WEBP")
 QUICK_SIDE = 1600
 """The long side, at least, of the first look at a page: about 150 dpi for A4."""
 
@@ -52,10 +56,25 @@ class ImageFile:
         """The page at a size that is quick to read and then, if the file has it, in more detail."""
         image = self._frame(index)
         full = max(image.size)
-        quick = max(1, full // QUICK_SIDE)
-        yield _grey(image, full // quick)
-        if quick > 1:
-            yield _grey(self._frame(index), full // (quick // 2))
+        quick, grey = max(1, full // QUICK_SIDE), None
+        for side in (full // shrink for shrink in (quick, quick // 2) if shrink):
+            if grey is None or max(grey.shape) < side:  # only a JPEG can be decoded small
+                grey = self._decoded(image if grey is None else self._frame(index), side)
+            yield shrunk(grey, 1 / (max(grey.shape) // side))
+
+    def _decoded(self, image: Image.Image, side: int) -> Grey:
+        if (
+            image.format not in QUICKER_IN_OPENCV
+            or image.mode not in ("L", "RGB")
+            or image.has_transparency_data
+        ):
+            return _grey(image, side)
+        self._file.seek(0)
+        with quietly():
+            grey = cv2.imdecode(np.frombuffer(self._file.read(), np.uint8), cv2.IMREAD_GRAYSCALE)
+        if grey is None:
+            raise OSError("its pixels cannot be decoded")
+        return grey
 
     def upright(self, index: int) -> Grey:
         """The page at full size, turned as a viewer shows it."""
@@ -74,7 +93,4 @@ def _grey(image: Image.Image, side: int) -> Grey:
         image = Image.fromarray((deep * (255 / max(deep.max(), 1e-6))).astype(np.uint8))
     elif image.has_transparency_data:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-    if image.mode != "L":
-        image = image.convert("L")
-    shrink = max(image.size) // side
-    return np.asarray(image.reduce(shrink) if shrink > 1 else image)
+    return np.asarray(image if image.mode == "L" else image.convert("L"))

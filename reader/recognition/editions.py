@@ -64,9 +64,9 @@ def _changed_blocks(alignment: Alignment, scan: Grey) -> list[int]:
     labels, printed, softened = labels_of(blank), anchors_of(blank).printed, soft(alignment.picture)
     ends = alignment.warp.locate(labels.words.reshape(-1, 2, 2))
     in_view: Array = np.all((ends >= 0) & (ends < scan.shape[::-1]), axis=(1, 2))
-    likeness = _likeness(blank, softened)
-    suspect = in_view & (likeness < UNLIKE) & labels.cells_of.any(axis=1)[labels.block_of]
-    if not suspect.any() or np.percentile(likeness[in_view], 75) < LEGIBLE:
+    likeness = np.where(in_view, _likeness(blank, softened), np.nan)
+    suspect = (likeness < UNLIKE) & labels.cells_of.any(axis=1)[labels.block_of]
+    if not suspect.any() or np.nanpercentile(likeness, 75) < LEGIBLE:
         return []
 
     def ink_kept(box: Array) -> float:

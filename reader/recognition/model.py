@@ -1,9 +1,6 @@
 """A model folder on LiteRT: a quick network for every cell, and a careful one for the doubtful."""
 
-import os
-import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +10,7 @@ import numpy as np
 from formkit.errors import InputError
 from formkit.files import Json, parse_json, read_bytes
 from reader.arrays import Array, Grey
+from reader.quiet import quietly
 from reader.recognition.framing import DIGIT
 from reader.recognition.views import UNCHANGED, VIEWS, show
 
@@ -43,20 +41,6 @@ def softmax(scores: Array) -> Array:
 class Outputs(NamedTuple):
     odds: Array
     embedding: Array
-
-
-@contextmanager
-def quietly() -> Iterator[None]:
-    """LiteRT and TensorFlow announce themselves on the error stream, from C++, with no switch for it."""
-    sys.stderr.flush()
-    kept = os.dup(2)
-    try:
-        with open(os.devnull, "wb") as nowhere:
-            os.dup2(nowhere.fileno(), 2)
-        yield
-    finally:
-        os.dup2(kept, 2)
-        os.close(kept)
 
 
 class Network:

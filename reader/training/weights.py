@@ -9,7 +9,8 @@ import keras
 import numpy as np
 
 from reader.arrays import Array
-from reader.recognition.model import DESCRIPTION, MODEL_FORMAT, damaged, quietly, scripts_in
+from reader.quiet import quietly
+from reader.recognition.model import DESCRIPTION, MODEL_FORMAT, damaged, scripts_in
 from reader.training.fitting import Course, History
 
 EXAMPLES = 512

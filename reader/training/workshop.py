@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from reader.evaluation.judging import judge
+from reader.quiet import quietly
 from reader.recognition.digits import DigitReader, digit_reader
-from reader.recognition.model import Model, quietly
+from reader.recognition.model import Model
 from reader.results.entries import REVIEW_BELOW
 from reader.simulation.handwriting import HandwritingSet, save_handwriting
 from reader.training.job import Job
