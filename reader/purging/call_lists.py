@@ -8,6 +8,9 @@ from reader.results.barred import Barred
 from reader.results.database import Store
 from reader.results.phones import international, national
 
+FEW, ENDING = 50, 4
+"""However a number is written, it ends in the same digits."""
+
 
 def _drop(store: Store, name: str, phone: str) -> None:
     if store.db.execute("DELETE FROM listed WHERE list = ? AND phone = ?", (name, phone)).rowcount:
@@ -29,7 +32,17 @@ def unlist(store: Store, values: Iterable[str]) -> None:
     """`values` are as the forms hold them."""
     values = list(filter(None, values))
     for name, code in _lists_and_countries(store) if values else ():
+        # A few strays give a long list many countries, and parsing each value for each of them is slow.
+        query = "SELECT phone FROM listed WHERE list = ? AND phone BETWEEN ? AND ? LIMIT ?"
+        endings = [phone[-ENDING:] for (phone,) in store.rows(query, name, code, f"{code}~", FEW)]
         for value in values:
+            if (
+                len(endings) < FEW
+                and value.isascii()
+                and value.isdecimal()
+                and value[-ENDING:] not in endings
+            ):
+                continue
             _drop(store, name, international(value, region_code_for_country_code(int(code))))
 
 

@@ -91,16 +91,16 @@ def values_table(sheets: Sheets) -> Table:
     return Table("values", [Column(name, kinds.get(name, "text")) for name in names], rows)
 
 
-def _free_name(wish: str, columns: list[Column]) -> str:
+def _free_column_name(wish: str, columns: list[Column]) -> str:
     """A form's own field keeps its name."""
-    return _free_name(f"_{wish}", columns) if any(column.name == wish for column in columns) else wish
+    return _free_column_name(f"_{wish}", columns) if any(column.name == wish for column in columns) else wish
 
 
 def form_table(form: FormRecord, table: str | None, sheets: Sheets) -> Table:
     """A row for each sheet or, given a table's name, for each of its filled rows."""
     lead = [*SOURCE, Column("row", "integer")] if table else SOURCE
     own = form.tables[table]
-    columns = [*lead, *own, NEEDS_REVIEW, Column(_free_name("unreadable", own))]
+    columns = [*lead, *own, NEEDS_REVIEW, Column(_free_column_name("unreadable", own))]
     header = [column.name for column in columns]
     signed = {position for position, column in enumerate(columns) if column.kind in NUMBERS}
     places = {

@@ -7,6 +7,7 @@ import sqlite3
 import zipfile
 from collections import Counter
 from contextlib import closing, suppress
+from itertools import count
 from pathlib import Path
 from random import Random
 
@@ -28,6 +29,7 @@ from reader.results.publishing import publish
 
 PHONES = [ASHA, BINA, CHAND, DEVI, ESHA, *(f"94310572{n}" for n in range(10, 30))]
 PHONE = "members[1].phone"
+SEEDS = int(os.environ.get("SEEDS", 4))  # give more after a change to the triggers
 
 
 def survey(*more, id="survey", sensitive=False):
@@ -183,7 +185,7 @@ class Life:
         self.benches.append(Bench(self.folder, self.random.choice(specs), copies=30))
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("LIVES", 4))))
+@pytest.mark.parametrize("seed", range(SEEDS))
 def test_after_anything_the_files_are_as_if_written_whole(tmp_path, seed):
     life = Life(tmp_path, seed)
     steps = [name for name in dir(life) if name.startswith("do_")] * 2 + ["do_read", "do_read", "do_fail"] * 3
@@ -288,10 +290,15 @@ def test_an_older_store_that_is_put_back_gets_its_own_files(bench, tmp_path):
 @pytest.mark.parametrize("change", ["append", "patch"])
 def test_a_stop_before_or_after_any_file_is_made_good(bench, monkeypatch, change):
     for stop in range(10):
-        countdown = iter(range(stop))
+        calls = count()
 
-        def stopping(step, countdown=countdown):
-            return lambda *arguments: (step(*arguments), next(countdown, None) is None and 1 / 0)
+        def stopping(step, calls=calls, stop=stop):
+            def run(*arguments):
+                step(*arguments)
+                if next(calls) == stop:
+                    raise KeyboardInterrupt
+
+            return run
 
         if change == "append":
             bench.add({PHONE: PHONES[stop]})
@@ -299,7 +306,7 @@ def test_a_stop_before_or_after_any_file_is_made_good(bench, monkeypatch, change
             bench.void(bench.sheets[stop % 4], f"members[{1 + stop % 3}]")
             with Store(bench.out) as store:
                 decide(store, bench.sheets[0], decisions.VALUE, "members[2].phone", "7" * stop, operator="t")
-        with monkeypatch.context() as patch, suppress(ZeroDivisionError):
+        with monkeypatch.context() as patch, suppress(KeyboardInterrupt):
             patch.setattr(os, "fsync", stopping(os.fsync))
             patch.setattr(Path, "replace", stopping(Path.replace))
             bench.publish()

@@ -145,6 +145,14 @@ def test_a_purged_field_is_absent_not_a_no_and_later_sheets_keep_theirs(desk):
     assert phones(desk) == ["", "", CHAND]
 
 
+@pytest.mark.parametrize("few", [1, 50])
+def test_a_purged_field_leaves_the_record_of_a_long_or_a_short_call_list(desk, monkeypatch, few):
+    monkeypatch.setattr("reader.purging.call_lists.FEW", few)
+    desk.add(roster(ASHA, BINA))
+    desk.export("contacts", "calls.csv")
+    assert "out of the calling system: 2 in all" in " ".join(desk.purge(field=["phone"]).notes)
+
+
 def test_purging_a_refusal_does_not_put_the_number_back_on_the_list(desk):
     sheet = desk.add(roster(ASHA, {"phone": ASHA, "consent": "no"}, BINA))
     desk.purge(sheet=[sheet], row=["members[2]"])
