@@ -120,6 +120,6 @@ def _best(scan: Grey, rounds: Iterable[list[Candidate]]) -> Alignment | None:
                     confirmed |= (alignment.found & best.found).sum() > 0.8 * best.found.sum()
                 if best is None or alignment.agreement > best.agreement:
                     best = alignment
-        if best and (confirmed or best.agreement >= CONVINCING):
+        if best and (confirmed or (best.agreement >= CONVINCING and not best.may_have_slipped)):
             break
     return best

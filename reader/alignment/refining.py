@@ -22,8 +22,9 @@ NEARLY_ALL = 0.94
 
 STIFFNESS = 0.3
 ROUNDS = 7
-STRAINED = 0.08
-"""Paper that seems stretched by more than this, where some print is lost too, has slipped by a row."""
+MOST = 0.88
+BENT, STRAINED = 0.03, 0.08
+"""Where some print is lost too, paper that seems stretched so much may have, or has, slipped by a row."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class Alignment:
             return 0
         anchors = anchors_of(self.blank)
         share = (anchors.weights @ self.found) / (anchors.weights @ self.in_view)
-        if share < 0.88 and self.warp.strain() > STRAINED:
+        if share < MOST and self.warp.strain() > STRAINED:
             return 0
         if self.found.sum() >= NEARLY_ALL * self.in_view.sum() and not self.blank.template.adopted:
             return float(share)
@@ -58,6 +59,10 @@ class Alignment:
         telling = anchors.distinctive & self.in_view & (self.found | ~anchors.on_marks)  # marks get torn off
         leeway = 1.6 if self.blank.template.adopted else 1
         return float(min(share, (leeway * self.found[telling].sum() + 2 * share) / (telling.sum() + 2)))
+
+    @property
+    def may_have_slipped(self) -> bool:
+        return self.agreement < MOST and self.warp.strain() > BENT
 
 
 def refine(scan: Grey, blank: BlankPage, homography: Array) -> Alignment:
