@@ -21,7 +21,7 @@ LEAST_POINTS, AGREEING = 20, 0.5
 def _thumbnail(grey: Grey, size: tuple[int, int]) -> Grey:
     small = cv2.resize(shrunk(grey, max(size) / max(grey.shape)), size)
     soft = cv2.GaussianBlur(evened(small), (0, 0), 1)
-    return cv2.convertScaleAbs(~soft, alpha=40 / (cv2.meanStdDev(soft)[1][0, 0] + 1))
+    return cv2.convertScaleAbs(cv2.bitwise_not(soft), alpha=40 / (cv2.meanStdDev(soft)[1][0, 0] + 1))
 
 
 @lru_cache(maxsize=256)

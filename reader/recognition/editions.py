@@ -65,7 +65,7 @@ def _changed_blocks(alignment: Alignment, scan: Grey) -> list[int]:
     ends = alignment.warp.locate(labels.words.reshape(-1, 2, 2))
     in_view: Array = np.all((ends >= 0) & (ends < scan.shape[::-1]), axis=(1, 2))
     likeness = np.where(in_view, _likeness(blank, softened), np.nan)
-    suspect = (likeness < UNLIKE) & labels.cells_of.any(axis=1)[labels.block_of]
+    suspect = (likeness < UNLIKE) & labels.cells_of[labels.block_of].any(axis=1)
     if not suspect.any() or np.nanpercentile(likeness, 75) < LEGIBLE:
         return []
 
