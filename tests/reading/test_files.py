@@ -143,11 +143,13 @@ def test_names_in_any_script_and_equal_names_in_two_folders_are_kept_apart(offic
     assert sorted(files) == [["کابل ۲", "scan001.jpg"], ["बिहार गाँव", "scan001.jpg"]]
 
 
-def test_bad_files_are_listed_with_their_cause_and_the_rest_is_read(office, paper, image):
+def test_bad_files_are_listed_with_their_cause_and_the_rest_is_read(office, paper, image, capfd):
     jpeg = saved(image, "JPEG")
     huge = saved(Image.new("1", (20_000, 20_000)), "PNG")
     bad = {
         "truncated.jpg": (jpeg[: len(jpeg) // 2], "cut short"),
+        "cut.png": (saved(image, "PNG")[:50_000], "cut short"),
+        "stub.webp": (saved(image, "WEBP", method=0)[:20_000], "cut short"),
         "empty.jpg": (b"", "empty"),
         "locked.pdf": (pdf(lambda canvas: draw_jpeg(canvas, image), encrypt="secret"), "password"),
         "half.pdf": (pdf(lambda canvas: draw_jpeg(canvas, image))[:3000], "cut short"),
@@ -162,6 +164,7 @@ def test_bad_files_are_listed_with_their_cause_and_the_rest_is_read(office, pape
     for name, (_, cause) in bad.items():
         row = office.pages()[name.partition(".")[0]]
         assert (row["status"], cause in row["reason"]) == ("failed", True), row
+    assert not capfd.readouterr().err
     office.assert_read("page", paper.values)
 
 
