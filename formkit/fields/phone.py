@@ -15,6 +15,22 @@ from formkit.files import Json
 if TYPE_CHECKING:
     from phonenumbers import PhoneNumber
 
+SHORTEST_CALL_ABROAD = 11
+"""Digits, with the 00. A shorter number that starts so is a slip, and would ring a stranger abroad."""
+
+
+def valid_number(text: str, region: str | None) -> "PhoneNumber | None":
+    import phonenumbers
+
+    try:
+        number = phonenumbers.parse(text, region, keep_raw_input=True)
+    except phonenumbers.NumberParseException:
+        return None
+    abroad = number.country_code_source == phonenumbers.CountryCodeSource.FROM_NUMBER_WITH_IDD
+    if abroad and len(re.sub(r"\D", "", text)) < SHORTEST_CALL_ABROAD:
+        return None
+    return number if phonenumbers.is_valid_number(number) else None
+
 
 class Phone(Digits):
     """A phone number as it is dialled within its country, checked against that country's numbering plan."""
@@ -74,18 +90,9 @@ class Phone(Digits):
         else:
             yield from super().problems()
 
-    def _valid(self, text: str) -> "PhoneNumber | None":
-        import phonenumbers
-
-        try:
-            number = phonenumbers.parse(text, self.region)
-        except phonenumbers.NumberParseException:
-            return None
-        return number if phonenumbers.is_valid_number(number) else None
-
     def parse(self, text: str) -> str:
         too_long = len(re.sub(r"\D", "", text)) > self.length
-        number = self._valid(text) if too_long or text.startswith("+") else None
+        number = valid_number(text, self.region) if too_long or text.startswith("+") else None
         if number and number.country_code == self._typical.country_code:
             text = self._as_dialled(number)
         return super().parse(text)
@@ -105,7 +112,7 @@ class Phone(Digits):
     def _check_in_full(self, value: str) -> str:
         from phonenumbers import PhoneNumberType, number_type
 
-        if (number := self._valid(value)) is None:
+        if (number := valid_number(value, self.region)) is None:
             if len(value) < (needed := len(self._typical_digits)):
                 return f"it has {len(value)} of the {needed} digits that it needs"
             return f"it is not a phone number in {self.region}"

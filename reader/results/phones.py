@@ -8,6 +8,7 @@ import phonenumbers
 
 from formkit.errors import InputError, suggest
 from formkit.fields import Question
+from formkit.fields.phone import valid_number
 from formkit.style import ascii_digits
 from reader.results.barred import plain_form
 
@@ -23,12 +24,8 @@ def checked_region(region: str) -> str:
 
 def international(text: str, region: str | None) -> str:
     """The number in E.164, such as +93701234567, or "" if it is not a valid one."""
-    try:
-        number = phonenumbers.parse(text, region)
-    except phonenumbers.NumberParseException:
-        return ""
-    valid = phonenumbers.is_valid_number(number)
-    return phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164) if valid else ""
+    number = valid_number(text, region)
+    return phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164) if number else ""
 
 
 def national(phone: str) -> str:

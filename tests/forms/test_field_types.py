@@ -219,6 +219,10 @@ def test_a_phone_has_the_boxes_of_its_country():
     ]
 
 
+def test_a_number_that_is_only_valid_as_a_call_abroad_is_a_fault():
+    assert "not a phone number in IN" in question(INDIA).fault("0068220123")  # the Cook Islands
+
+
 def test_personal_types_are_sensitive_unless_the_spec_says_otherwise():
     personal = [INDIA, {"type": "text"}, {"type": "signature"}, {"type": "digits", "length": 12}]
     assert all(question(settings).sensitive for settings in personal)
