@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from formkit.fields import Question
 from formkit.fields.choice import Choice
 from formkit.fields.nesting import walk
-from formkit.phrases import phrase
+from formkit.phrases import RIGHT_TO_LEFT, base_language, phrase
 from formkit.rules.syntax import Parsed, normal, parse
 from formkit.style import Label, in_language
 
@@ -44,6 +44,12 @@ def _note(parsed: Parsed, questions: dict[str, Question], languages: tuple[str, 
     elif question.value_type == "boolean" and answer in ("yes", "no"):
         said = phrase(str(answer), languages)
     return {
-        code: f"{only_if} “{in_language(question.label, code)}” {sign} {in_language(said, code)}"
+        code: f"{only_if} {_quoted(question.label, code)} {sign} {in_language(said, code)}"
         for code, only_if in phrase("only_if", languages).items()
     }
+
+
+def _quoted(label: Label, language: str) -> str:
+    # Without the mark, a Latin label would draw its closing quote and the answer into its own direction.
+    mark = "\N{RIGHT-TO-LEFT MARK}" if base_language(language) in RIGHT_TO_LEFT else ""
+    return f"“{in_language(label, language)}”{mark}"
