@@ -1,8 +1,9 @@
 """Reads a stack of scans into a results folder, adding only what is new."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,7 +20,7 @@ from reader.results.database import Store, now
 from reader.results.publishing import publish
 from reader.results.sheets import refresh_all
 from reader.results.summary import Summary, summarise
-from reader.workers import Job, Workers
+from reader.workers import Job, Outcome, Workers
 
 Progress = Callable[[int, int], None]
 """Is told how many pages are done, and how many there are as far as is known."""
@@ -27,6 +28,7 @@ Progress = Callable[[int, int], None]
 BYTES_FOR_A_WORKER = 6_000_000
 """A stack has to be this large for another process to earn its start."""
 
+PAGES_A_COMMIT = 8
 WORKER_MEMORY = 400_000_000
 MAX_JOBS = 12
 """About as many as the one process that writes the store keeps up with."""
@@ -80,16 +82,26 @@ def read_stack(
         unfinished = [
             source for source in sources if not intake.is_finished(store, source.name, source.stamp)
         ]
-        batch, total = intake.new_batch(), len(unfinished)
+        batch = intake.new_batch()
         with Workers(jobs or _default_jobs(unfinished), forms, model) as workers, closing(Opener()) as opener:
             work = (page for source in unfinished for page in _pages_of(source, opener, store))
-            for done, (page, outcome) in enumerate(workers.read(work), 1):
+            outcomes = _reporting(workers.read(work), len(unfinished), progress)
+            while handful := list(islice(outcomes, PAGES_A_COMMIT)):
                 with store.writing():
-                    intake.add_page(store, page.file, page.number, page.fault or outcome, batch, now())
-                total += page.file.pages - 1 if page.number == 1 else 0
-                progress(done, total)
+                    for page, outcome in handful:
+                        intake.add_page(store, page.file, page.number, page.fault or outcome, batch, now())
         publish(store)
         return summarise(store, batch, {source.name for source in sources})
+
+
+def _reporting(
+    outcomes: Iterable[tuple[Page, Outcome | None]], total: int, progress: Progress
+) -> Iterator[tuple[Page, Outcome | None]]:
+    """`total` starts as the number of files, and grows as their pages become known."""
+    for done, (page, outcome) in enumerate(outcomes, 1):
+        total += page.file.pages - 1 if page.number == 1 else 0
+        progress(done, total)
+        yield page, outcome
 
 
 def _refuse_unknown_numerals(forms: Sequence[Form], model: Path | None) -> None:
