@@ -23,9 +23,6 @@ from reader.training.sources import Source, open_sources, with_held_out
 
 SETS = ("latin-mnist", "latin-swiss", "latin-kerala", "latin-congo", "latin-vietnam", "latin-kenya")
 DESIGNS = ("formkit", "bihar-direct", "bihar-triplet", "pashto-cnn", "pashto-cnn-lstm", "bihar-vgg16")
-VGG_SHARE = 0.2
-"""VGG-16 costs thirty times the others a sample, so it gets fewer."""
-
 CHECKED = 200
 TESSERACT_DIGITS = 300
 
@@ -117,8 +114,7 @@ def main() -> None:
     control = trained(options, "mnist-alone", "latin-mnist", design="bihar-triplet", as_cut=True)
     model_row("bihar-triplet, on MNIST alone", control, sets)
     for design in DESIGNS:
-        less = {"samples": round(VGG_SHARE * options.samples)} if design == "bihar-vgg16" else {}
-        model_row(design, trained(options, design, design=design, **less), sets)
+        model_row(design, trained(options, design, design=design), sets)
     if shutil.which("tesseract"):
         row("Tesseract", [tesseract_wrong(digits) for digits in sets])
     print(f"\n{blank_line(trained(options, BLANK_DESIGN, design=BLANK_DESIGN), options, sets)}")

@@ -12,6 +12,9 @@ from reader.recognition.views import SIDE
 from reader.training.networks import EMBEDDING_SIZE, Tensor
 
 TRIPLET_MARGIN = 0.1
+USUAL_RATE = 1e-3
+RATES = {"bihar-vgg16": 1.5e-4}
+"""From random weights, so deep a network learns nothing at the usual rate."""
 
 
 def _five_convolutions(x: Tensor, *, normalised: bool) -> Tensor:

@@ -136,7 +136,8 @@ class Teacher:
                 for pairs, labels in (self.training, self.validation)
             )
             self.classes, kind = ["blank", "written"], "blank"
-        course = replace(self._course(rate=1e-3), view="plain", weight_decay=0, triplet_weight=0)
+        rate = papers.RATES.get(design, papers.USUAL_RATE)
+        course = replace(self._course(rate), view="plain", weight_decay=0, triplet_weight=0)
         network = papers.build_paper_network(design, len(self.classes))
         if design == TRIPLET_DESIGN:
             embed = replace(
