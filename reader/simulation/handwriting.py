@@ -40,8 +40,10 @@ def _arrays(path: Path) -> dict[str, Array]:
         if sum(member.file_size for member in archive.infolist()) > MAX_SET_MB * 2**20:
             raise ValueError(f"it unpacks to over {MAX_SET_MB} MB")
     with np.load(path) as data:
-        images, labels = data["images"], data["labels"]
+        images, labels = data["images"], data["labels"].ravel()
         arrays = {name: data.get(name, np.full(labels.shape, usual)) for name, usual in OPTIONAL.items()}
+    if images.ndim == 4 and images.shape[3] == 1:  # as Keras has them
+        images = images[..., 0]
     if images.dtype != np.uint8 or images.ndim != 3 or min(images.shape[1:]) < 8:
         raise ValueError("its images are not N x height x width bytes, of 8 pixels or more each way")
     arrays["labels"] = labels

@@ -26,6 +26,7 @@ from reader.training.harvest import harvest
 
 PICTURE_SIDE = 48
 PICTURE_SUFFIXES = {".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp", ".gif", ".heic", ".pgm"}
+DIGIT_FOLDER = re.compile(r"(?:digit[ _-]?)?0?(\d)", re.IGNORECASE)
 HELD_OUT_SHARE = 0.2
 ENOUGH_WRITERS = 5
 
@@ -49,20 +50,30 @@ def _squared(picture: Grey) -> Grey:
     return square
 
 
+def _digit_shown(path: Path, folders: Sequence[str]) -> int:
+    by_folder = {int(named[1]) for name in folders if (named := DIGIT_FOLDER.fullmatch(name))}
+    if len(by_folder) > 1:
+        raise InputError(
+            f"{path} is in the folders of two digits. Give writers' folders other names, such as writer1."
+        )
+    if by_folder:
+        return by_folder.pop()
+    if named := re.match(r"(\d)(?!\d)", path.name):
+        return int(named[1])
+    raise InputError(
+        f"Nothing says which digit {path} shows. Put it in a folder named 0 to 9, "
+        "or begin its name with the digit, as in 7_anything.png."
+    )
+
+
 def _pictures(folder: Path) -> HandwritingSet:
     images, labels = [], []
     for path in sorted(folder.rglob("*")):
         parts = path.relative_to(folder).parts
         if path.suffix.lower() not in PICTURE_SUFFIXES or any(part.startswith(".") for part in parts):
             continue
-        in_folder = re.fullmatch(r"(\d)", path.parent.name) if len(parts) > 1 else None
-        if not (named := in_folder or re.match(r"(\d)(?!\d)", path.name)):
-            raise InputError(
-                f"Nothing says which digit {path} shows. Put it in a folder named 0 to 9, "
-                "or begin its name with the digit, as in 7_anything.png."
-            )
+        labels.append(_digit_shown(path, parts[:-1]))
         images.append(_squared(load_reference(path)[0]))
-        labels.append(int(named[1]))
     if not images:
         raise InputError(f"{folder} holds no pictures and no results. Put pictures in folders named 0 to 9.")
     return HandwritingSet(
