@@ -81,12 +81,15 @@ class DigitReader:
         if len(inked):
             known = {names: np.isin(self.scripts, names) for names in set(map(tuple, numerals))}
             expected = np.array([known[tuple(numerals[cell])] for cell in inked])
-            odds[inked], unexpected[inked] = self._read_ink(views, numbers[inked], expected)
-            if one_sheet and self.model.description["view"] == "zoomed":
-                odds[inked] = in_light_of_the_hand(odds[inked], views)
+            odds[inked], scripts, foreign = self._read_ink(views, numbers[inked], expected)
+            unexpected[inked[foreign]] = scripts[foreign]
+            for script in set(scripts) if one_sheet and self.model.description["view"] == "zoomed" else ():
+                own = scripts == script
+                odds[inked[own]] = in_light_of_the_hand(odds[inked[own]], views[own], script)
         return Digits(odds, unexpected.tolist())
 
-    def _read_ink(self, views: Array, numbers: Array, expected: Array) -> tuple[Array, Array]:
+    def _read_ink(self, views: Array, numbers: Array, expected: Array) -> tuple[Array, Array, Array]:
+        """Each cell's odds, its number's script, and whether that is unexpected and changes the value."""
         by_class = self.model.quick(views).odds
         prior = np.where(expected, 1, UNEXPECTED_NUMBER)
         odds, _ = _given_number(self._by_script(by_class), numbers, prior)
@@ -94,12 +97,12 @@ class DigitReader:
         by_class[unsure] = self.model.second_opinion(views[unsure], by_class[unsure])
         by_script = self._by_script(by_class)
         odds, scripts = _given_number(by_script, numbers, prior)
-        strange = scripts * ~expected
-        foreign = strange.sum(axis=1) > 0.5
-        if foreign.any():
+        strange = (scripts * ~expected).sum(axis=1) > 0.5
+        names = np.array(self.scripts, object)[(scripts * (expected != strange[:, None])).argmax(axis=1)]
+        if strange.any():
             as_expected, _ = _given_number(by_script, numbers, expected)
-            foreign &= np.isin(numbers, numbers[as_expected.argmax(axis=1) != odds.argmax(axis=1)])
-        return odds, np.where(foreign, np.array(self.scripts)[strange.argmax(axis=1)], "")
+            strange &= np.isin(numbers, numbers[as_expected.argmax(axis=1) != odds.argmax(axis=1)])
+        return odds, names, strange
 
     def _by_script(self, by_class: Array) -> Array:
         """Cells x scripts x `SYMBOLS`: the weight of each symbol, were the number in that script."""

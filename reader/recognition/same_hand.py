@@ -1,38 +1,74 @@
-"""One sheet is usually one hand, so its sure digits show how its doubtful ones were meant."""
+"""One sheet is usually one hand, so its sure digits show how its doubtful ones were meant.
+
+A doubtful shape is likelier a 7 if it is more like this sheet's 7s than like people's 7s in general.
+"""
+
+from functools import cache
 
 import numpy as np
 
 from reader.arrays import Array
+from reader.recognition.model import SHIPPED
 from reader.recognition.views import SIDE
 
+HANDS = "hands.npz"
 EXEMPLARY = 0.99
-PULL = 5
-"""Log odds for each unit of likeness. Kept low, so that a sheet of several hands loses little."""
+LIKENESS_SCALE = 10
+"""Log odds of one hand for each unit of likeness, as the style network is trained."""
+
+OTHER_HANDS = 0.5
+"""How many of the sheet's own examples the hands of people in general are worth."""
+
+ONE_HAND = (0.3, 0.8)
+"""The mean log odds that the sure digits give each other: on a sheet of many hands, and of one."""
+
+NETWORK_SAY, HAND_SAY = 0.85, 1.2
+"""The powers of the network's odds and of the hand's, on a sheet of one hand."""
 
 _PIXELS = np.arange(SIDE, dtype=np.float32)
 _BLUR = np.exp(-0.5 * (np.subtract.outer(_PIXELS[::2] + 0.5, _PIXELS) / 1.5) ** 2)
 
 
-def _shapes(views: Array) -> Array:
-    """Blurred ink, as unit vectors. The embedding would not do: it is trained to forget the hand."""
+def _unit(vectors: Array) -> Array:
+    return np.asarray(vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-6))
+
+
+def shapes_of(views: Array) -> Array:
+    """Blurred ink. The digit networks' embedding would not do: it is trained to forget the hand."""
     ink = np.clip(views[..., 0] - 1.5 * views[..., 1], 0, 1)
-    shapes = (_BLUR @ ink @ _BLUR.T).reshape(len(views), -1)
-    return np.asarray(shapes / (np.linalg.norm(shapes, axis=1, keepdims=True) + 1e-6))
+    return 8 * _unit((_BLUR @ ink @ _BLUR.T).reshape(len(views), -1))
 
 
-def in_light_of_the_hand(odds: Array, views: Array) -> Array:
-    """Shift each doubtful cell's odds among the ten digits, towards the sure digit that it is most like."""
+@cache
+def _hands() -> dict[str, Array]:
+    """The style network's two layers, and for each script 10 x N styles of people in general."""
+    with np.load(SHIPPED / "digit" / HANDS) as saved:
+        return {name: saved[name].astype(np.float32) for name in saved.files}
+
+
+def styles_of(views: Array) -> Array:
+    """Unit vectors, which lie close for two writings of one digit by one person."""
+    hands = _hands()
+    hidden = np.maximum(shapes_of(views) @ hands["kernel1"] + hands["bias1"], 0)
+    return _unit(hidden @ hands["kernel2"] + hands["bias2"])
+
+
+def _evidence(styles: Array, is_example: Array, people: Array) -> Array:
+    """Cells x digits: how much likelier a cell's style is in this sheet's hand than in anyone's."""
+    others = 1 - np.eye(len(styles), dtype=np.float32)
+    own = (np.exp(LIKENESS_SCALE * styles @ styles.T) * others) @ is_example
+    usual = np.exp(LIKENESS_SCALE * people @ styles.T).mean(axis=1).T
+    return np.asarray((own / usual + OTHER_HANDS) / (others @ is_example + OTHER_HANDS))
+
+
+def in_light_of_the_hand(odds: Array, views: Array, script: str) -> Array:
+    """Shift each cell's odds among the ten digits of a script. Even a sure digit may prove doubtful."""
     digits = odds[:, :10]
-    sure = digits.max(axis=1) > EXEMPLARY
-    doubtful = np.flatnonzero(~sure & (digits.sum(axis=1) > 0.5))
-    if not len(doubtful) or not sure.any():
+    is_example = digits > EXEMPLARY
+    if not is_example.any() or script not in _hands():
         return odds
-    shapes, labels = _shapes(views), digits[sure].argmax(axis=1)
-    is_digit = labels == np.arange(10)[:, None]
-    likeness = ((shapes[doubtful] @ shapes[sure].T)[:, None] * is_digit).max(axis=2)
-    # A digit that the sheet has no sure example of is not held against.
-    shortfall = (likeness - likeness.max(axis=1, keepdims=True)) * is_digit.any(axis=1)
-    shifted = digits[doubtful] * np.exp(PULL * shortfall)
-    odds = odds.copy()
-    odds[doubtful, :10] = shifted * (digits[doubtful].sum(axis=1) / shifted.sum(axis=1))[:, None]
-    return odds
+    evidence = _evidence(styles_of(views), is_example.astype(np.float32), _hands()[script])
+    trust = np.interp(np.log(evidence[is_example]).mean(), ONE_HAND, (0, 1))
+    shifted = digits ** (1 - trust * (1 - NETWORK_SAY)) * evidence ** (trust * HAND_SAY)
+    shifted *= (digits.sum(axis=1) / shifted.sum(axis=1))[:, None]
+    return np.hstack([shifted, odds[:, 10:]])

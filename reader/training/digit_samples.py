@@ -65,7 +65,7 @@ class DigitSamples:
         else:
             gaps = [rng.choice([1, 1, rng.uniform(1.05, 1.4)]), rng.choice([1, rng.uniform(1.05, 1.7)])]
             pitch = [scene.box * float(gap) for gap in gaps]
-            self._print_boxes(scene, pitch)
+            print_boxes(scene, pitch)
             for column, row, chance in ((-1, 0, 0.55), (1, 0, 0.55), (0, -1, 0.15), (0, 1, 0.15)):
                 if rng.random() < chance:
                     spare = spares[rng.integers(len(spares))]
@@ -88,29 +88,29 @@ class DigitSamples:
         label = f"{glyphs.script}:{digit}" if kind == "digit" else kind
         return scene.capture(slip=0.06), self.classes.index(label)
 
-    @staticmethod
-    def _print_boxes(scene: Scene, pitch: list[float]) -> None:
-        rng = scene.rng
-        shape = str(rng.choice(["box", "comb", "line", "none"], p=[0.78, 0.05, 0.05, 0.12]))
-        width = round(log_uniform(rng, 0.8, 3.2 if scene.gentle else 4.5))
-        loose = rng.random() < 0.35  # boxes drawn by a person miss the outline a little
-        centre = MIDDLE + rng.normal(0, 2.0 if loose else 0.3, 2)
-        size = scene.box + rng.normal(0, 3, 2) * loose - rng.uniform(0, width)
-        rows = (-1, 0, 1) if rng.random() < 0.5 else (0,)
-        for column in range(-(rng.random() < 0.85), 1 + (rng.random() < 0.85)):
-            for row in rows:
-                step = np.array(pitch) / scene.box * size * (column, row)
-                scene.outline(tuple((centre + step).tolist()), size, width, shape)
-        if rng.random() < 0.07:
-            dashes = (np.add.outer(*[np.arange(CANVAS)] * 2) // rng.integers(3, 7)) % 2
-            scene.lines[dashes == 1] = 0
-        if rng.random() < 0.04:
-            put_text(scene.tint, str(rng.choice(list("DMYH08"))), (MIDDLE, MIDDLE), 45, rng)
-            scene.tint //= 6
-        if rng.random() < 0.03:  # print that the blank does not show, as with a poor reference
-            scene.ink = np.maximum(scene.ink, scene.lines)
-            scene.lines[:] = 0
-        scene.add_surroundings()
+
+def print_boxes(scene: Scene, pitch: list[float]) -> None:
+    rng = scene.rng
+    shape = str(rng.choice(["box", "comb", "line", "none"], p=[0.78, 0.05, 0.05, 0.12]))
+    width = round(log_uniform(rng, 0.8, 3.2 if scene.gentle else 4.5))
+    loose = rng.random() < 0.35  # boxes drawn by a person miss the outline a little
+    centre = MIDDLE + rng.normal(0, 2.0 if loose else 0.3, 2)
+    size = scene.box + rng.normal(0, 3, 2) * loose - rng.uniform(0, width)
+    rows = (-1, 0, 1) if rng.random() < 0.5 else (0,)
+    for column in range(-(rng.random() < 0.85), 1 + (rng.random() < 0.85)):
+        for row in rows:
+            step = np.array(pitch) / scene.box * size * (column, row)
+            scene.outline(tuple((centre + step).tolist()), size, width, shape)
+    if rng.random() < 0.07:
+        dashes = (np.add.outer(*[np.arange(CANVAS)] * 2) // rng.integers(3, 7)) % 2
+        scene.lines[dashes == 1] = 0
+    if rng.random() < 0.04:
+        put_text(scene.tint, str(rng.choice(list("DMYH08"))), (MIDDLE, MIDDLE), 45, rng)
+        scene.tint //= 6
+    if rng.random() < 0.03:  # print that the blank does not show, as with a poor reference
+        scene.ink = np.maximum(scene.ink, scene.lines)
+        scene.lines[:] = 0
+    scene.add_surroundings()
 
 
 def _rule_unseen_lines(scene: Scene) -> None:

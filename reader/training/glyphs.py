@@ -66,25 +66,33 @@ def _flourished(centre_line: Array, rng: Generator) -> Array:
     return line > 0
 
 
-def repenned(glyph: Ink, rng: Generator, *, keep_pen: float = 0.5) -> Ink:
-    """The glyph, a little bent, often redrawn along its centre line with another pen."""
+def enlarged(glyph: Ink) -> Ink:
+    """At our working size, with a margin."""
     scale = HEIGHT / max(glyph.shape)
     size = (max(2, round(glyph.shape[1] * scale)), max(2, round(glyph.shape[0] * scale)))
-    large = _bent(np.pad(cv2.resize(glyph, size, interpolation=cv2.INTER_CUBIC), 8), rng)
-    if rng.random() >= keep_pen:
-        smooth = cv2.GaussianBlur(large, (0, 0), 1.0)
-        # Thick strokes are cut high, to keep their loops open; thin ones low, to keep them whole.
-        cut = 0.55 if (smooth > 160).mean() > 0.12 else 0.22
-        solid = smooth > cut * smooth.max()
-        if _loses_shape(solid):
-            return cropped(large)
-        centre_line = skeletonize(solid)  # type: ignore[no-untyped-call]
-        if rng.random() < 0.3:
-            centre_line = _flourished(centre_line, rng)
-        away = cv2.distanceTransform((~centre_line).astype(np.uint8), cv2.DIST_L2, 3)
-        half_width = log_uniform(rng, 0.9, 3.6)
-        large = (np.clip(half_width + 0.5 - away, 0, 1) * 255).astype(np.uint8)
-    return cropped(large)
+    return np.pad(cv2.resize(glyph, size, interpolation=cv2.INTER_CUBIC), 8)
+
+
+def in_another_pen(large: Ink, rng: Generator, *, flourish: float = 0) -> Ink:
+    """An enlarged glyph, redrawn along its centre line. `flourish` is the chance of hooks and tails."""
+    smooth = cv2.GaussianBlur(large, (0, 0), 1.0)
+    # Thick strokes are cut high, to keep their loops open; thin ones low, to keep them whole.
+    cut = 0.55 if (smooth > 160).mean() > 0.12 else 0.22
+    solid = smooth > cut * smooth.max()
+    if _loses_shape(solid):
+        return large
+    centre_line = skeletonize(solid)  # type: ignore[no-untyped-call]
+    if rng.random() < flourish:
+        centre_line = _flourished(centre_line, rng)
+    away = cv2.distanceTransform((~centre_line).astype(np.uint8), cv2.DIST_L2, 3)
+    half_width = log_uniform(rng, 0.9, 3.6)
+    return np.asarray(np.clip(half_width + 0.5 - away, 0, 1) * 255, np.uint8)
+
+
+def repenned(glyph: Ink, rng: Generator, *, keep_pen: float = 0.5) -> Ink:
+    """The glyph, a little bent, and often in another pen."""
+    large = _bent(enlarged(glyph), rng)
+    return cropped(large if rng.random() < keep_pen else in_another_pen(large, rng, flourish=0.3))
 
 
 def penned(style: str, rng: Generator) -> Ink:

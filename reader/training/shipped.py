@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from reader.recognition.model import DESCRIPTION, read_description
+from reader.recognition.same_hand import HANDS
 from reader.recognition.views import show
 from reader.simulation.handwriting import TRAIN, HandwritingSet, load_handwriting
 from reader.training.digit_samples import DigitSamples
@@ -29,9 +30,12 @@ def hold_out(sets: list[HandwritingSet]) -> tuple[list[HandwritingSet], list[Han
     return [part(s, held=False) for s in sets], [part(s, held=True) for s in sets]
 
 
+def _training_splits(data: Path) -> list[HandwritingSet]:
+    return [load_handwriting(p, TRAIN) for script in SCRIPTS for p in sorted(data.glob(f"{script}-*.npz"))]
+
+
 def _digit_samples(data: Path, fonts: Path | None = None) -> tuple[Samples, Samples]:
-    paths = [path for script in SCRIPTS for path in sorted(data.glob(f"{script}-*.npz"))]
-    kept, held = hold_out([load_handwriting(path, TRAIN) for path in paths])
+    kept, held = hold_out(_training_splits(data))
     if fonts is None:
         return DigitSamples(kept), DigitSamples(held)
     return DigitSamples(kept + digits_in(fonts), letters_in(fonts)), DigitSamples(held)
@@ -100,7 +104,7 @@ def convert(folder: Path, digits: Samples | None) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("step", choices=["digit", "mark", "convert"])
+    parser.add_argument("step", choices=["digit", "hands", "mark", "convert"])
     parser.add_argument("--out", type=Path, required=True, help="the model's folder")
     parser.add_argument("--data", type=Path, help="a folder of SCRIPT-SOURCE.npz handwriting sets")
     parser.add_argument("--fonts", type=Path, help="a folder of fonts, for more digits and for letters")
@@ -121,6 +125,10 @@ def main() -> None:
         train("mark", (MarkSamples(), MarkSamples()), options)
     elif options.data is None:
         parser.error("training digits needs --data")
+    elif options.step == "hands":
+        from reader.training.hands import train_hands
+
+        train_hands(_training_splits(options.data), options.out / HANDS, options.samples, options.seed)
     else:
         train("digit", _digit_samples(options.data, options.fonts), options)
 

@@ -1,6 +1,7 @@
 """Where training data comes from, and what `formkit train` and `formkit evaluate` make of it."""
 
 import json
+import shutil
 from dataclasses import replace
 
 import cv2
@@ -11,14 +12,18 @@ from typer.testing import CliRunner
 
 from formkit.cli import make_app
 from formkit.errors import InputError
+from formkit.shaping import bundled_fonts
 from handwriting.hands import INVENTED, written
 from reader import api
 from reader.evaluation.judging import in_boxes, judge
 from reader.recognition.digits import digit_reader
 from reader.recognition.model import SHIPPED, Network, load_model, softmax
 from reader.simulation.filling import Writer
-from reader.simulation.handwriting import save_handwriting
+from reader.simulation.handwriting import HandwritingSet, save_handwriting
+from reader.simulation.pen import DIGIT_STYLES
 from reader.training import networks, papers, weights
+from reader.training.fonts import digits_in
+from reader.training.hands import train_hands
 from reader.training.sources import open_sources, with_held_out
 
 PHONE = "9814362057"
@@ -99,6 +104,46 @@ def test_pictures_are_labelled_by_their_folder_or_name(tmp_path):
     cv2.imwrite(str(tmp_path / "2024.png"), images[0])
     with pytest.raises(InputError, match=r"which digit .*2024\.png"):
         open_sources([tmp_path], "latin")
+
+
+@pytest.mark.parametrize("name", ["3/Anna/1.png", "digit_3/1.png", "Anna/03/7.PNG", "३/1.png"])
+def test_a_digits_folder_counts_before_the_pictures_name(tmp_path, name):
+    (tmp_path / name).parent.mkdir(parents=True)
+    (tmp_path / name).write_bytes(cv2.imencode(".png", written("pen", 1).images[3])[1])
+    assert open_sources([tmp_path], "latin")[0].train.labels.tolist() == [3]
+
+
+def test_a_picture_in_the_folders_of_two_digits_is_refused(tmp_path):
+    (tmp_path / "1/3").mkdir(parents=True)
+    cv2.imwrite(str(tmp_path / "1/3/a.png"), written("pen", 1).images[3])
+    with pytest.raises(InputError, match="two digits"):
+        open_sources([tmp_path], "latin")
+
+
+def test_a_set_in_the_shapes_of_keras_is_the_same_set(tmp_path):
+    digits = written("pen", 1)
+    np.savez(tmp_path / "latin-keras.npz", images=~digits.images[..., None], labels=digits.labels[:, None])
+    ((opened, _),) = open_sources([tmp_path / "latin-keras.npz"], None)
+    assert (opened.images == digits.images).all()
+    assert opened.labels.tolist() == list(range(10))
+
+
+def test_a_font_gives_the_digits_of_the_scripts_that_it_has(tmp_path):
+    shutil.copy(bundled_fonts()[1], tmp_path)
+    sets = digits_in(tmp_path)
+    assert [digits.name for digits in sets] == ["latin-fonts", "devanagari-fonts"]
+    assert not any(judge(digit_reader(), digits).wrong.any() for digits in sets)
+
+
+def test_the_style_network_tells_writers_apart(tmp_path):
+    hands = [written("latin-pen", 4, [styles[n] for styles in DIGIT_STYLES.values()], n) for n in range(3)]
+    parts = (np.concatenate([getattr(hand, part) for hand in hands]) for part in ("images", "labels"))
+    train_hands([HandwritingSet("latin-pen", *parts, np.arange(120) // 40)], tmp_path / "hands.npz", 1500, 1)
+    with np.load(tmp_path / "hands.npz") as saved, np.load(SHIPPED / "digit/hands.npz") as shipped:
+        assert all(saved[name].shape == shipped[name].shape for name in saved.files)
+        sevens = saved["latin"][7].astype(float)
+    alike = (sevens @ sevens.T)[np.triu_indices(len(sevens), 1)]
+    assert np.percentile(alike, 85) - np.percentile(alike, 30) > 0.4  # a third of the pairs share a writer
 
 
 def test_whole_writers_are_held_out(tmp_path):
