@@ -1,17 +1,16 @@
 """Loading, checking and printing forms from Python. `reader.api` reads the scans.
 
-    spec = load_spec(Path("attendance.json"))
-    form = build(spec, Path("out"), values=read_batch(Path("pupils.csv"), spec).values)
+    spec = load_spec("attendance.json")
+    form = build(spec, "out", values=read_batch("pupils.csv", spec).values)
 
 A mistake of the caller's raises `InputError`, whose message names the cause and the fix.
 """
-
-from pathlib import Path
 
 from formkit.batches import BatchFile, read_batch
 from formkit.building import build
 from formkit.errors import InputError, Problem, SpecError
 from formkit.fields.registry import load_plugin
+from formkit.files import Place
 from formkit.form_files import Form, find_forms, load_form
 from formkit.layout import Layout, lay_out
 from formkit.schema import spec_schema
@@ -25,6 +24,6 @@ __all__ = [
 ]  # fmt: skip
 
 
-def check(path: Path) -> Layout:
+def check(path: Place) -> Layout:
     """Lay a spec out without printing it. Raises a `SpecError` with all of its mistakes."""
     return lay_out(load_spec(path))

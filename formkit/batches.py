@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from formkit.errors import InputError
 from formkit.fields import Slot
+from formkit.files import Place
 from formkit.phrases import PHRASES
 from formkit.preprinting import printable
 from formkit.spec import Spec
@@ -47,7 +48,8 @@ def _headers(spec: Spec) -> dict[str, str]:
     }
 
 
-def read_batch(path: Path, spec: Spec) -> BatchFile:
+def read_batch(path: Place, spec: Spec) -> BatchFile:
+    path = Path(path)
     sheet = read_sheet(path, _headers(spec))
     if not sheet.rows:
         raise InputError(f"{path} has headers but no values. Add a row for each form.")

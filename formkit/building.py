@@ -12,6 +12,7 @@ from filelock import FileLock
 
 from formkit.drawing import Drawing
 from formkit.errors import InputError
+from formkit.files import Place
 from formkit.form_files import Form, current_template, save_form
 from formkit.layout import Layout, lay_out
 from formkit.page_code import PageCode
@@ -25,7 +26,7 @@ MAX_PRINTED_PAGES = 50_000
 
 def build(
     spec: Spec,
-    out: Path,
+    out: Place,
     *,
     values: Sequence[Mapping[str, str]] = ({},),
     copies: int = 1,
@@ -44,6 +45,7 @@ def build(
             f"One run prints 1 to {MAX_PRINTED_PAGES:,} pages, not {total:,}. Print several runs."
         )
     printed = [_printed(given, spec) for given in values]
+    out = Path(out)
     out.mkdir(parents=True, exist_ok=True)
     # Two builds at once would hand out the same serial numbers.
     with FileLock(Path(gettempdir()) / f"formkit-{sha256(bytes(out.resolve())).hexdigest()[:16]}.lock"):

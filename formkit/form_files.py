@@ -8,7 +8,7 @@ from pathlib import Path
 import pypdfium2 as pdfium
 
 from formkit.errors import InputError
-from formkit.files import read_bytes, write_bytes
+from formkit.files import Place, read_bytes, write_bytes
 from formkit.template import ATTACHMENT_NAME, MAX_TEMPLATE_MB, SUFFIX, Template, parse_template
 
 EARLIER = "earlier"
@@ -39,8 +39,9 @@ def _attachment(pdf: Path) -> bytes | None:
     return None
 
 
-def load_form(path: Path) -> Form:
+def load_form(path: Place) -> Form:
     """The form of a PDF that formkit made, or of the template beside one."""
+    path = Path(path)
     if not path.is_file():
         raise InputError(f"There is no form at {path}. Give the PDF that `formkit build` made.")
     if path.suffix.lower() != ".json":
@@ -80,10 +81,10 @@ def _with_runs_of(other: Form, form: Form) -> Form:
     return Form(replace(form.template, runs=tuple(runs.values())), form.pdf, pdfs)
 
 
-def find_forms(paths: Iterable[Path]) -> list[Form]:
+def find_forms(paths: Iterable[Place]) -> list[Form]:
     """Each layout once, from PDFs, templates and the folders that hold them."""
     forms: dict[str, Form] = {}
-    for path in paths:
+    for path in map(Path, paths):
         found = _forms_in(path) if path.is_dir() else [load_form(path)]
         if not found:
             raise InputError(f"{path} holds no form. Give the folder that `formkit build` wrote to.")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from formkit.fields import Field, Question, Slot
 from formkit.fields.nesting import fields_under, walk
-from formkit.files import Json, parse_json, read_bytes
+from formkit.files import Json, Place, parse_json, read_bytes
 from formkit.phrases import RIGHT_TO_LEFT, base_language, guess_language
 from formkit.rules.master_lists import known_values
 from formkit.schema import PAPERS
@@ -130,5 +130,6 @@ def parse_spec(data: Any, folder: Path = Path()) -> Spec:
     return checked_spec(data, folder)
 
 
-def load_spec(path: Path) -> Spec:
+def load_spec(path: Place) -> Spec:
+    path = Path(path)
     return parse_spec(parse_json(read_bytes(path, MAX_SPEC_MB), path), path.parent)

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self, TypeAlias
+from typing import Self
 
 from formkit.errors import InputError
+from formkit.files import Place
 from formkit.form_files import Form, find_forms
 from reader.exports.base import Exported
 from reader.exports.base import Options as ExportOptions
@@ -39,8 +40,6 @@ __all__ = [
     "simulate",
 ]
 
-Place: TypeAlias = str | PathLike[str]
-
 
 def _paths(places: Place | Iterable[Place]) -> list[Path]:
     return [Path(places)] if isinstance(places, str | PathLike) else [Path(place) for place in places]
@@ -61,7 +60,7 @@ def read(
     Workers are fresh processes, so a script must call this under `if __name__ == "__main__":`.
     """
     given = [forms] if isinstance(forms, str | PathLike | Form) else forms
-    found = find_forms(form.pdf if isinstance(form, Form) else Path(form) for form in given)
+    found = find_forms(form.pdf if isinstance(form, Form) else form for form in given)
     if review_below is not None and not 0 <= review_below <= 1:
         raise InputError(f"The confidence below which to review is {review_below}. Give one from 0 to 1.")
     return read_stack(
@@ -71,11 +70,27 @@ def read(
     )  # fmt: skip
 
 
-def simulate(form: Form, out: Path, **options: Any) -> Path:
-    """Fill the form in and scan it, with the options of `formkit simulate`. Returns the truth's path."""
+def simulate(
+    form: Form,
+    out: Place,
+    *,
+    count: int = 10,
+    capture: str = "flatbed",
+    handwriting: Place | Iterable[Place] = (),
+    dpi: float = 300,
+    seed: int = 0,
+    blank: bool = False,
+    progress: Progress = lambda done, total: None,
+) -> Path:
+    """Fill the form in and scan it, as `formkit simulate` does. Returns the truth's path."""
     from reader.simulation import stack
+    from reader.simulation.handwriting import TEST, load_handwriting
 
-    return stack.simulate(form, out, **options)
+    sets = [load_handwriting(path, TEST) for path in _paths(handwriting)]
+    return stack.simulate(
+        form, Path(out), count=count, capture=capture, handwriting=sets,
+        dpi=dpi, seed=seed, blank=blank, progress=progress,
+    )  # fmt: skip
 
 
 def merge(folders: Place | Iterable[Place], out: Place) -> Summary:

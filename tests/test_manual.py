@@ -8,6 +8,8 @@ import sys
 import pytest
 from office import ROOT, read_csv
 
+from formkit import api
+
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
@@ -30,3 +32,12 @@ def test_the_python_example_runs(tmp_path):
     )
     assert done.stdout.startswith("3 pages read")
     assert read_csv(tmp_path / "results" / "visits.csv")[0]["household"] == "0042"
+
+
+def test_the_forms_api_takes_paths_as_strings(tmp_path):
+    (tmp_path / "blocks.csv").write_text("block\nGaya\nNalanda\n")
+    path, out = str(ROOT / "examples" / "shg-roster.json"), str(tmp_path / "forms")
+    spec = api.load_spec(path)
+    form = api.build(spec, out, values=api.read_batch(str(tmp_path / "blocks.csv"), spec).values)
+    found = [api.check(path), api.load_form(str(form.pdf)), *api.find_forms([out])]
+    assert [each.template.fingerprint for each in found] == [form.template.fingerprint] * 3

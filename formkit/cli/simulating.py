@@ -32,13 +32,11 @@ def simulate(
 ) -> None:
     """Fill a form in, scan it, and write down the truth."""
     from formkit.form_files import load_form
-    from reader.simulation import stack
-    from reader.simulation.handwriting import TEST, load_handwriting
+    from reader import api
 
-    sets = [load_handwriting(path, TEST) for path in handwriting or ()]
     with progress_bar("Simulating") as progress:
-        truth = stack.simulate(
-            load_form(form), out, count=count, capture=capture, handwriting=sets,
+        truth = api.simulate(
+            load_form(form), out, count=count, capture=capture, handwriting=handwriting or (),
             dpi=dpi, seed=seed, blank=blank, progress=progress,
         )  # fmt: skip
     print(f"Wrote {counted(count, 'sheet')} to {out}, and what they say to {truth}.")

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from formkit.errors import InputError
 from formkit.fields.base import Field
-from formkit.files import Json
+from formkit.files import Json, Place
 from formkit.style import Style
 
 ENTRY_POINTS = "formkit.fields"
@@ -39,8 +39,9 @@ def _import_installed() -> None:
         entry.load()
 
 
-def load_plugin(path: Path) -> None:
+def load_plugin(path: Place) -> None:
     """Import one loose Python file, which registers what it adds. A second call does nothing."""
+    path = Path(path)
     if path.resolve() in _plugins:
         return
     name = f"formkit_plugin_{len(_plugins)}"
