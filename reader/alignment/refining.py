@@ -23,8 +23,11 @@ NEARLY_ALL = 0.94
 STIFFNESS = 0.3
 ROUNDS = 7
 MOST = 0.88
-BENT, STRAINED = 0.03, 0.08
-"""Where some print is lost too, paper that seems stretched so much may have, or has, slipped by a row."""
+BENT = 0.03
+"""Paper that seems stretched by more than this, where some print is lost too, may have slipped by a row."""
+
+STRAINS, SHARES_NEEDED = (0.08, 0.12), (MOST, 0.98)
+"""From the first of these strains on, it has slipped, unless that share of its print is found."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +54,7 @@ class Alignment:
             return 0
         anchors = anchors_of(self.blank)
         share = (anchors.weights @ self.found) / (anchors.weights @ self.in_view)
-        if share < MOST and self.warp.strain() > STRAINED:
+        if share < np.interp(self.warp.strain(), STRAINS, SHARES_NEEDED, left=0):
             return 0
         if self.found.sum() >= NEARLY_ALL * self.in_view.sum() and not self.blank.template.adopted:
             return float(share)

@@ -38,7 +38,7 @@ def _beyond_landmarks(alignment: Alignment) -> list[bool]:
     anchors = anchors_of(alignment.blank)
     landmarks: Array = anchors.points[anchors.distinctive & alignment.found]
     middles = alignment.blank.cell_corners.mean(axis=1).tolist()
-    if not len(landmarks):
+    if not len(landmarks) or alignment.may_have_slipped:
         return [True] * len(middles)
     hull = cv2.convexHull(landmarks)
     return [cv2.pointPolygonTest(hull, middle, True) < -LANDMARK_REACH for middle in middles]

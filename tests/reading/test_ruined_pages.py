@@ -1,11 +1,13 @@
 """A ruined page may fail or be flagged, but gives no wrong value unflagged."""
 
+import json
+
 import cv2
 import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from office import DPI, Office
+from office import DPI, ROOT, Office
 
 from reader.simulation.capturing import CAPTURES
 
@@ -18,15 +20,25 @@ def assert_safe(office, truth):
         assert office.pages()["page"]["reason"]
 
 
+def scan_skipping(office, paper, table, rows):
+    tops = {cell.field: cell.box[1] * DPI / 300 for cell in office.form.template.pages[0].cells}
+    start = round(tops[f"{table}[2].name"]) - 3
+    band = round(rows * (tops[f"{table}[2].name"] - tops[f"{table}[1].name"]))
+    rest = np.delete(paper.pixels, np.s_[start : start + band], 0)
+    office.scan(np.pad(rest, ((0, band), (0, 0), (0, 0)), "edge"), "page")
+
+
 @pytest.mark.parametrize("rows", [0.5, 1, 2])
 def test_a_feeder_that_skips_rows_shifts_no_value(office, paper, rows):
-    tops = {cell.field: cell.box[1] * DPI / 300 for cell in office.form.template.pages[0].cells}
-    start = round(tops["people[2].name"]) - 3
-    band = round(rows * (tops["people[2].name"] - tops["people[1].name"]))
-    office.scan(
-        np.pad(np.delete(paper.pixels, np.s_[start : start + band], 0), ((0, band), (0, 0), (0, 0)), "edge"),
-        "page",
-    )
+    scan_skipping(office, paper, "people", rows)
+    assert_safe(office, paper.values)
+
+
+def test_nor_does_it_in_a_short_table_far_from_the_lower_marks(tmp_path):
+    spec = json.loads((ROOT / "examples" / "shg-roster.json").read_bytes())
+    next(field for field in spec["fields"] if field["type"] == "table")["rows"] = 6
+    (paper,) = (office := Office(tmp_path, spec)).fill()
+    scan_skipping(office, paper, "members", 1)
     assert_safe(office, paper.values)
 
 
