@@ -26,7 +26,7 @@ UNEXPECTED_NUMBER = 1e-3
 STRAY_DIGIT = 1e-4
 """The same for one digit in a number of another script. It counts as not a digit."""
 
-SPOILT, SHARPNESS = 0.3, 1.1
+SPOILT, SHARPNESS = 0.3, 1.15
 """Training samples are harder than real boxes, and more often spoilt. Both are fitted on held-out pages."""
 
 STRAY_LETTER = 0.03

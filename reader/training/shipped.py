@@ -18,6 +18,7 @@ from reader.training.sampling import Labelled, Samples, draw_samples
 SCRIPTS = ("latin", "devanagari", "bengali", "persian", "urdu", "arabic")
 VALIDATION_SHARE = 0.04
 VALIDATION_SAMPLES = 16_384
+EARLIER_SHARE = 0.3
 
 
 def hold_out(sets: list[HandwritingSet]) -> tuple[list[HandwritingSet], list[HandwritingSet]]:
@@ -91,6 +92,19 @@ def train(kind: str, sources: tuple[Samples, Samples], options: argparse.Namespa
         weights.describe(out, kind, "formkit", course, fitting.shares_of(training, course), history)
 
 
+def blend(folder: Path, earlier: Path) -> None:
+    from reader.training import networks, weights
+
+    description = read_description(folder)
+    for name in description["history"]:
+        network = networks.build_network(description["kind"], name, len(description["classes"]))
+        weights.load_weights(network, earlier / f"{name}.npz")
+        before = network.get_weights()
+        weights.load_weights(network, folder / f"{name}.npz")
+        weights.blend(network, before, EARLIER_SHARE)
+        weights.save_weights(network, folder / f"{name}.npz")
+
+
 def convert(folder: Path, digits: Samples | None) -> None:
     from reader.training import networks, weights
 
@@ -117,9 +131,12 @@ def main() -> None:
     parser.add_argument("--cache", type=Path, help="a folder that keeps the drawn samples for another run")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--resume", action="store_true", help="start from the weights in --out")
+    parser.add_argument("--earlier", type=Path, help="a model to blend in before converting")
     options = parser.parse_args()
     options.out.mkdir(parents=True, exist_ok=True)
     if options.step == "convert":
+        if options.earlier:
+            blend(options.out, options.earlier)
         convert(options.out, _digit_samples(options.data)[0] if options.data else None)
     elif options.step == "mark":
         train("mark", (MarkSamples(), MarkSamples()), options)

@@ -96,8 +96,7 @@ class Teacher:
             before = network.get_weights()
             self._fit(size, network, course, targets)
             if not self.new_scripts:
-                pairs = zip(before, network.get_weights(), strict=True)
-                network.set_weights([new + OLD_WEIGHTS_SHARE * (old - new) for old, new in pairs])
+                weights.blend(network, before, OLD_WEIGHTS_SHARE)
             self._save(size, network, course)
         self._describe(course, shares / shares.sum())
 

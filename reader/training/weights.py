@@ -54,6 +54,12 @@ def load_weights(network: keras.Model, path: Path) -> None:
         raise damaged(path) from error
 
 
+def blend(network: keras.Model, earlier: Sequence[Array], share: float) -> None:
+    """Move a network part of the way back to the weights that it was trained from, so it forgets less."""
+    pairs = zip(earlier, network.get_weights(), strict=True)
+    network.set_weights([new + share * (old - new) for old, new in pairs])
+
+
 def convert_to_litert(network: keras.Model, path: Path, examples: Array | None = None) -> None:
     """Given `examples` of its input, the network computes in bytes, which is about three times as fast."""
     import tensorflow as tf
