@@ -16,6 +16,7 @@ from reader.recognition.framing import FRAMINGS
 
 CUT_OFF = "it is cut off"
 OUT_OF_PLACE = "the printed box is not where it should be: the paper is torn, bent or covered"
+COVERED = "it is blotted or covered"
 TOO_SMALL = "the picture is too small to be sure"
 BLURRED = "the picture is too blurred to be sure"
 
@@ -28,6 +29,9 @@ PLAY = 4
 FINE, COARSE = 1.0, 2.5
 FAINTEST_PRINT = 0.2
 LEAST_SHARPNESS = 0.5
+
+BLOCKS, OPAQUE = 6, 0.3
+"""A crop is judged in this many blocks each way. No pen leaves one with so little of the paper's light."""
 
 
 class Outlines(NamedTuple):
@@ -88,6 +92,22 @@ def _lacks_print(cells: Cells, window: tuple[slice, slice]) -> bool:
     return bool(np.count_nonzero(nearby > 232) > 0.12 * len(nearby))
 
 
+def _opaque_blocks(crops: Grey) -> Array:
+    means = cv2.resize(
+        crops.reshape(-1, crops.shape[2]), (BLOCKS, BLOCKS * len(crops)), interpolation=cv2.INTER_AREA
+    ).reshape(-1, BLOCKS, BLOCKS)
+    return np.asarray(means < OPAQUE * means.max(axis=(1, 2), keepdims=True))
+
+
+def _reached_into(cells: Cells) -> Array:
+    """Which boxes something dark reaches into from outside. It can leave a sure 0 of an 8."""
+    dark = _opaque_blocks(cells.crops)
+    if dark.any():
+        dark &= ~_opaque_blocks(printed_crops(cells.alignment.blank, cells.kind))
+    within = dark[:, 1:-1, 1:-1].sum(axis=(1, 2))
+    return np.asarray((within > 0) & (dark.sum(axis=(1, 2)) > within + 1))
+
+
 def checked(cells: Cells, readings: list[Reading]) -> list[Reading]:
     """The readings, each with the reason, if there is one, not to trust it."""
     if cells.kind == "code":
@@ -105,6 +125,8 @@ def checked(cells: Cells, readings: list[Reading]) -> list[Reading]:
         vouched = (around > 0.5) & ~(empty & lined)
         least = np.where(around > 0.7, FAINTEST_PRINT, 2 * FAINTEST_PRINT) * max(usual, 0.1)
         faults[OUT_OF_PLACE] = ~(outlines.strength > least) & ~vouched
+        if cells.kind == "digit":
+            faults[COVERED] = _reached_into(cells)
         faults[TOO_SMALL] = box_sizes(cells.corners)[:, 1] < LEAST_PIXELS[cells.kind]
         faults[BLURRED] = np.full(len(readings), outlines.sharpness < LEAST_SHARPNESS)
     else:

@@ -9,7 +9,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from office import DPI, ROOT, Office
 
+from reader.api import Results
 from reader.simulation.capturing import CAPTURES
+from reader.simulation.filling import Writer
 
 
 def assert_safe(office, truth):
@@ -47,6 +49,21 @@ def test_nor_does_it_in_a_short_table_far_from_the_lower_marks(tmp_path):
 def test_half_a_page_invents_nothing(office, paper, part, capture):
     office.scan(paper.pixels[part].copy(), "page", capture)
     assert_safe(office, paper.values)
+
+
+def test_an_eight_whose_top_is_covered_is_not_a_sure_zero(office):
+    (paper,) = office.printer.filled(0, Writer(np.random.default_rng(1)), {"worker": "123458"})
+    cell = [cell for cell in office.form.template.pages[0].cells if cell.field == "worker"][-1]
+    x, y, width, height = np.array(cell.box) * DPI / 300
+    edge = np.array(
+        [(x - width, y - 0.6 * height), (x + 3 * width, y + 2 * height), (x + 3 * width, y - height)]
+    )
+    office.scan(cv2.fillPoly(paper.pixels.copy(), [edge.astype(np.int32)], (15, 15, 15)), "page")
+    office.read()
+    with Results(office.out) as results:
+        entry = next(results.sheets()).entries["worker"]
+    assert entry.status == "review"
+    assert "covered" in entry.reason
 
 
 @pytest.mark.parametrize("shade", [15, 130, 255])
