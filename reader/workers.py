@@ -12,6 +12,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, Self, TypeAlias, TypeVar
 
+from threadpoolctl import threadpool_limits
+
 from formkit.errors import InputError
 from formkit.fields.registry import load_plugin, loaded_plugins
 from formkit.form_files import Form
@@ -70,6 +72,7 @@ def _start_worker(plugins: Sequence[Path], forms: Sequence[Form], model: Path | 
     for plugin in plugins:
         load_plugin(plugin)
     _desk = Desk(forms, model)
+    threadpool_limits(1)
 
 
 def _end_with_parent() -> None:
@@ -90,9 +93,12 @@ class Workers:
         self._desk: Desk | None = None
 
     def __enter__(self) -> Self:
+        # On matrices as small as ours, NumPy's threads only wait for each other, at several times the cost.
+        self._limits = threadpool_limits(1)
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._limits.restore_original_limits()
         self._stop_pool()
         if self._desk:
             self._desk.close()
