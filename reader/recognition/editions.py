@@ -78,7 +78,10 @@ def _changed_blocks(alignment: Alignment, scan: Grey) -> list[int]:
         for at in np.flatnonzero(suspect)
         if _is_gone(printed, softened, labels.words[at], min(gain, 1))
     }
-    return sorted(gone) if any(ink_kept(labels.blocks[block]) > WIPED * gain for block in gone) else []
+    if not any(ink_kept(labels.blocks[block]) > WIPED * gain for block in gone):
+        return []
+    # On what is surely another edition, no unlike word passes for one that was written over.
+    return sorted(set(labels.block_of[suspect].tolist()))
 
 
 def heeding_labels(alignment: Alignment, scan: Grey, readings: list[Reading]) -> list[Reading]:
