@@ -27,7 +27,7 @@ STRAY_DIGIT = 1e-4
 """The same for one digit in a number of another script. It counts as not a digit."""
 
 SPOILT, SHARPNESS = 0.3, 1.15
-"""Training samples are harder than real boxes, and more often spoilt. Both are fitted on held-out pages."""
+"""Training samples are harder than real boxes, and more often spoilt. Both are set on simulated pages."""
 
 STRAY_LETTER = 0.03
 """How much rarer a Latin letter is among other numerals than among Latin ones."""
