@@ -1,6 +1,6 @@
 """Times everyday commands on a large results folder: made-up rosters without pictures, 22 kB each.
 
-python benchmarks/big_folder.py --work DIR --count 3000 30000 300000
+python -m benchmarks.big_folder --work DIR --count 3000 30000 300000
 """
 
 import argparse
@@ -13,11 +13,9 @@ from pathlib import Path
 from urllib.request import ProxyHandler, Request, build_opener
 
 import psutil
-from exports import await_end, fill, measure, print_head, print_row
 
-sys.path.append(str(Path(__file__).parent.parent / "tests"))
-
-from browser import Server
+from benchmarks.exports import await_end, fill, measure, print_head, print_row
+from tests.support.browser import Server
 
 ROSTER = Path(__file__).parent.parent / "examples" / "shg-roster.json"
 DECISIONS = 5

@@ -8,8 +8,8 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from formkit.form_files import load_form
-from formkit.starting import EXAMPLES, example_names
+from formkit.spec.examples import EXAMPLES, example_names
+from formkit.template.files import load_form
 
 COPIES = 5000
 

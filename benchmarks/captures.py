@@ -4,23 +4,24 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-import rosters
 import shapely
 
-from reader import api, scoring
-from reader.alignment.finding import Found
-from reader.page_reading import PageReader
-from reader.pages.listing import Source
-from reader.pages.opening import Opener
+from benchmarks import rosters
+from reader import api
+from reader.alignment.find_page import Found
+from reader.pages.documents import Opener
+from reader.pages.sources import Source
+from reader.pipeline.read_page import PageReader
+from reader.simulation import scores
 
 KINDS = ("flatbed", "feeder", "photocopy", "phone", "chat")
 
 
-def scored(form, folder: Path) -> tuple[scoring.Score, api.Summary]:
+def scored(form, folder: Path) -> tuple[scores.Score, api.Summary]:
     with tempfile.TemporaryDirectory() as out:
         summary = api.read(folder, form, out)
         with api.Results(out) as results:
-            return scoring.score(results.store, scoring.load_truth(folder / "truth.csv")), summary
+            return scores.score(results.store, scores.load_truth(folder / "truth.csv")), summary
 
 
 def mean_iou(form, folder: Path) -> float:
@@ -36,7 +37,7 @@ def mean_iou(form, folder: Path) -> float:
     return float(np.mean(overlaps))
 
 
-def figures(tally: scoring.Tally) -> str:
+def figures(tally: scores.Tally) -> str:
     return f"{1 - tally.wrong / tally.total:.2%}, {tally.flagged / tally.total:.2%}, {tally.wrong_unflagged}"
 
 

@@ -1,7 +1,7 @@
 """Measures the designer: how many boxes it finds, and how soon its preview follows an edit.
 
-python benchmarks/designer.py boxes [FOLDER_OF_CASES]
-python benchmarks/designer.py preview
+python -m benchmarks.designer boxes [FOLDER_OF_CASES]
+python -m benchmarks.designer preview
 """
 
 import json
@@ -14,19 +14,14 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from formkit.building import build
-from formkit.designer.box_finding import find_boxes
-from formkit.spec import load_spec
-from formkit.starting import EXAMPLES, example_names, start_from
-from reader.pages.opening import load_reference
-from reader.simulation.filling import Writer, sample_values
+from formkit.checker import load_spec
+from formkit.designer.find_boxes import find_boxes
+from formkit.printing.build import build
+from formkit.spec.examples import EXAMPLES, example_names, start_from
+from reader.pages.documents import load_reference
 from reader.simulation.stack import Printer
-
-sys.path[0] = str(
-    Path(__file__).parent.parent / "tests"
-)  # else this file would hide the tests' package `designer`
-
-from designer.boxes import share_found, worn  # noqa: E402
+from reader.simulation.writer import Writer, sample_values
+from tests.designer.boxes import share_found, worn
 
 EDITS = 30
 FOLLOWED = """async ([input, text]) => {

@@ -8,15 +8,15 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import rosters
 
-from formkit.building import build
-from formkit.spec import load_spec, parse_spec
-from reader.page_reading import PageReader
-from reader.results.twins import compare, could_be_one, symbols_of
-from reader.simulation.capturing import CAPTURES
-from reader.simulation.filling import Writer
+from benchmarks import rosters
+from formkit.checker import load_spec, parse_spec
+from formkit.printing.build import build
+from reader.pipeline.read_page import PageReader
+from reader.sheets.duplicates import compare, could_be_one, symbols_of
+from reader.simulation.captures import CAPTURES
 from reader.simulation.stack import Printer
+from reader.simulation.writer import Writer
 
 
 def poll(questions: int):

@@ -43,9 +43,7 @@ def main() -> None:
     for name, *arguments in commands(options.work, options.data, options.peer):
         if not options.only or name in options.only:
             print(f"\n## {name}", *arguments, "\n", flush=True)
-            subprocess.run(
-                [sys.executable, Path(__file__).with_name(f"{name}.py"), *map(str, arguments)], check=True
-            )
+            subprocess.run([sys.executable, "-m", f"benchmarks.{name}", *map(str, arguments)], check=True)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Times each export, publishing and purging through the command line, on made-up rosters.
 
-python benchmarks/exports.py 30000 [--keep DIR] [--only xlsx odk]
+python -m benchmarks.exports 30000 [--keep DIR] [--only xlsx odk]
 """
 
 import argparse
@@ -50,9 +50,7 @@ def measure(name: str, arguments: list[str | Path], folder: Path) -> None:
 
 def fill(*arguments: object) -> None:
     """In another process, since a command's peak memory starts at that of the one that starts it."""
-    subprocess.run(
-        [sys.executable, Path(__file__).with_name("big_store.py"), *map(str, arguments)], check=True
-    )
+    subprocess.run([sys.executable, "-m", "benchmarks.big_store", *map(str, arguments)], check=True)
 
 
 def first_number(results: Path) -> str:

@@ -1,6 +1,6 @@
 """Measures the digit model on real handwriting: as cut-out pictures, and on simulated pages.
 
-python benchmarks/handwriting.py DATA sets pages strangers new-script
+python -m benchmarks.handwriting DATA sets pages strangers new-script
 """
 
 import argparse
@@ -15,20 +15,20 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import rosters
 from PIL import Image, ImageDraw, ImageFont
 
-from reader import api, scoring
-from reader.evaluation.judging import NUMBER_LENGTH, in_boxes, judge
+from benchmarks import rosters
+from reader import api
+from reader.evaluation.read_sets import NUMBER_LENGTH, in_boxes, judge
 from reader.recognition.digits import digit_reader
-from reader.results.entries import REVIEW, REVIEW_BELOW
 from reader.review.items import SURE_CELL, sureness
-from reader.review.leaves import OpenLeaf
-from reader.simulation import pen
-from reader.simulation.capturing import CAPTURES
-from reader.simulation.filling import Writer, sample_values
+from reader.sheets.entries import REVIEW, REVIEW_BELOW
+from reader.sheets.open_page import OpenLeaf
+from reader.simulation import pen, scores
+from reader.simulation.captures import CAPTURES
 from reader.simulation.handwriting import TEST, lift, load_handwriting, set_down
 from reader.simulation.stack import Printer
+from reader.simulation.writer import Writer, sample_values
 
 TEST_SPLITS = (
     "latin-mnist", "latin-swiss", "latin-kensanata", "devanagari-dhcd", "bengali-numtadb", "persian-hoda",
@@ -93,7 +93,7 @@ def field_stack(options, name: str) -> Path:
 
 def tally_pages(form, folder: Path, model: Path | None, review_below: float) -> Counter:
     """Box by box. A digit is pointed at if its number is flagged and the review screen marks its box."""
-    truth, tally = scoring.load_truth(folder / "truth.csv"), Counter()
+    truth, tally = scores.load_truth(folder / "truth.csv"), Counter()
     with tempfile.TemporaryDirectory() as out:
         api.read(folder, form, out, model=model, review_below=review_below, jobs=1)
         with api.Results(out) as results:
@@ -209,16 +209,16 @@ def measure_strangers(options) -> None:
 
 
 def measure_new_script(options) -> None:
-    from reader.training import workshop
+    from reader.training import train
     from reader.training.job import Job
     from reader.training.sources import open_sources
 
     with tempfile.TemporaryDirectory() as out:
         started, spent = time.perf_counter(), sum(os.times()[:4])
         sources = open_sources([options.digits / "kannada-kmnist.npz"], "kannada")
-        comparisons = workshop.train(sources, Job(Path(out), options.model, per_digit=50))
+        comparisons = train.train(sources, Job(Path(out), options.model, per_digit=50))
         print(f"{time.perf_counter() - started:.0f} s, and {sum(os.times()[:4]) - spent:.0f} s of CPU")
-        print(*workshop.comparison_lines(comparisons), sep="\n")
+        print(*train.comparison_lines(comparisons), sep="\n")
         unseen = judge(digit_reader(Path(out)), held_out(options.data, "kannada-dig"))
         print(f"kannada-dig: {unseen.wrong.mean():.2%} wrong")
 

@@ -8,7 +8,7 @@ import tempfile
 import venv
 from pathlib import Path
 
-import timing
+from benchmarks import timing
 
 ROOT = Path(__file__).parent.parent
 PLATFORMS = ("x86_64-pc-windows-msvc", "aarch64-apple-darwin", "x86_64-apple-darwin")

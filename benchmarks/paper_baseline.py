@@ -8,9 +8,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 import pypdfium2 as pdfium
-from timing import grey_decode
 
-from formkit.form_files import Form
+from benchmarks.timing import grey_decode
+from formkit.template.files import Form
 from reader.pages.pdfs import render
 
 

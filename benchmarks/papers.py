@@ -1,6 +1,6 @@
 """Trains the papers' networks and ours on the same samples, and reads the same handwriting with each.
 
-python benchmarks/papers.py DATA --work DIR [--samples N] [--epochs N]
+python -m benchmarks.papers DATA --work DIR [--samples N] [--epochs N]
 """
 
 import argparse
@@ -11,15 +11,15 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from handwriting import held_out
 
-from reader.evaluation.judging import in_boxes, judge
+from benchmarks.handwriting import held_out
+from reader.evaluation.read_sets import in_boxes, judge
 from reader.recognition.digits import digit_reader
 from reader.recognition.model import load_model
 from reader.simulation.handwriting import lift
-from reader.training import workshop
 from reader.training.job import BLANK_DESIGN, Job
 from reader.training.sources import Source, open_sources, with_held_out
+from reader.training.train import train as train_model
 
 SETS = ("latin-mnist", "latin-swiss", "latin-kerala", "latin-congo", "latin-vietnam", "latin-kenya")
 DESIGNS = ("formkit", "bihar-direct", "bihar-triplet", "pashto-cnn", "pashto-cnn-lstm", "bihar-vgg16")
@@ -37,7 +37,7 @@ def trained(options, name: str, pattern: str = "latin-*", **settings) -> Path:
             Source(train, held.subset(slice(None, None, len(held.labels) // CHECKED + 1)))
             for train, held in parted
         ]
-        workshop.train(
+        train_model(
             parted,
             Job(folder, anew=True, **{"samples": options.samples, "epochs": options.epochs, **settings}),
         )

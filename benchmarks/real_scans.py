@@ -1,6 +1,6 @@
 """Reads other people's really scanned forms, each scan on its own, with default settings.
 
-python benchmarks/real_scans.py SCANS_FOLDER [CASE...] [--mistakes]
+python -m benchmarks.real_scans SCANS_FOLDER [CASE...] [--mistakes]
 """
 
 import argparse
@@ -8,9 +8,10 @@ import json
 import tempfile
 from pathlib import Path
 
-from formkit.adopting import adopt
-from reader import api, scoring
-from reader.pages.opening import load_reference
+from formkit.adopt.adopt import adopt
+from reader import api
+from reader.pages.documents import load_reference
+from reader.simulation import scores
 
 
 def adopt_case(case: Path, out: Path):
@@ -18,7 +19,7 @@ def adopt_case(case: Path, out: Path):
     return adopt(load_reference(case / "reference.png"), description, out, case.name)
 
 
-def row(name: str, pages: str, tally: scoring.Tally) -> str:
+def row(name: str, pages: str, tally: scores.Tally) -> str:
     shares = f"{tally.wrong / tally.total:.2%} | {tally.flagged / tally.total:.2%}"
     return f"| {name} | {pages} | {tally.total} | {shares} | {tally.wrong_unflagged} |"
 
@@ -30,17 +31,17 @@ def main() -> None:
     parser.add_argument("--mistakes", action="store_true")
     options = parser.parse_args()
     print("| Case | Pages read | Fields | Wrong | Flagged | Wrong and unflagged |\n|---|---|---|---|---|---|")
-    everything = scoring.Tally()
+    everything = scores.Tally()
     for name in options.cases or sorted(p.name for p in options.folder.iterdir() if p.is_dir()):
-        case, tally, read = options.folder / name, scoring.Tally(), 0
-        truth = scoring.load_truth(case / "truth.csv")
+        case, tally, read = options.folder / name, scores.Tally(), 0
+        truth = scores.load_truth(case / "truth.csv")
         with tempfile.TemporaryDirectory() as scratch:
             form = adopt_case(case, Path(scratch))
             for number, (key, values) in enumerate(truth.items()):
                 out = Path(scratch) / str(number)
                 summary = api.read(case / "scans" / Path(key[0]).name, form, out, jobs=1)
                 with api.Results(out) as results:
-                    score = scoring.score(results.store, {key: values})
+                    score = scores.score(results.store, {key: values})
                     reasons = [e.reason for s in results.sheets() for e in s.entries.values() if e.reason]
                 read += not score.lost
                 tally += score.fields

@@ -10,10 +10,8 @@ from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
-import rosters
-import timing
-from real_scans import adopt_case
-
+from benchmarks import rosters, timing
+from benchmarks.real_scans import adopt_case
 from reader import api
 
 PEER = """

@@ -1,28 +1,23 @@
 """Measures the review in a real Chromium.
 
-python benchmarks/review.py keys --work DIR [--digits DIR]     a scripted operator on simulated rosters
-python benchmarks/review.py speed --work DIR [--count 30000]    waiting times in a large made-up store
+python -m benchmarks.review keys --work DIR [--digits DIR]     a scripted operator on simulated rosters
+python -m benchmarks.review speed --work DIR [--count 30000]    waiting times in a large made-up store
 """
 
 import csv
 import os
 import shutil
 import statistics
-import sys
 import time
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))  # before this file, which is `review` too
-
-import big_store
-import rosters
-from browser import Server, chromium, tab
-from review.keyboard import Keyboard
-
+from benchmarks import big_store, rosters
 from reader import api
-from reader.report.writing import write_report
-from reader.results.database import Store
-from reader.results.publishing import publish
+from reader.publish import publish
+from reader.report.report import write_report
+from reader.store.database import Store
+from tests.review.keyboard import Keyboard
+from tests.support.browser import Server, chromium, tab
 
 SHOWN = """() => {
     const item = document.querySelector(".item");

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from formkit.building import build
-from formkit.spec import load_spec
+from formkit.checker import load_spec
+from formkit.printing.build import build
 from reader.simulation.handwriting import TEST, load_handwriting
 from reader.simulation.stack import simulate
 

@@ -8,16 +8,17 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import rosters
 
-from formkit.adopting import adopt
-from formkit.building import build
-from formkit.spec import parse_spec
-from reader import api, scoring
-from reader.pages.opening import load_reference
-from reader.simulation.capturing import CAPTURES
-from reader.simulation.filling import Writer, sample_values
+from benchmarks import rosters
+from formkit.adopt.adopt import adopt
+from formkit.checker import parse_spec
+from formkit.printing.build import build
+from reader import api
+from reader.pages.documents import load_reference
+from reader.simulation import scores
+from reader.simulation.captures import CAPTURES
 from reader.simulation.stack import Printer
+from reader.simulation.writer import Writer, sample_values
 
 DPI = 200
 
@@ -140,7 +141,7 @@ def report(out: Path, truth: dict, form) -> None:
                 named = {
                     name: v for path, v in values.items() for name in (path, plain(path)) if name in slots
                 }
-                score = scoring.score(results.store, {key: named})
+                score = scores.score(results.store, {key: named})
                 count.update(
                     fields=score.fields.total,
                     flagged=score.fields.flagged,

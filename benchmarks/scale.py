@@ -14,11 +14,10 @@ from pathlib import Path
 import cv2
 import numpy as np
 import psutil
-import rosters
-import timing
 
-from reader.simulation.filling import Writer, sample_values
+from benchmarks import rosters, timing
 from reader.simulation.stack import Printer
+from reader.simulation.writer import Writer, sample_values
 
 POOL = 40
 TABLES = ("values.csv", "pages.csv", "shg-roster.csv", "shg-roster-members.csv")

@@ -8,14 +8,13 @@ from pathlib import Path
 
 import numpy as np
 import pillow_heif
-import rosters
-import timing
 from PIL import Image
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
-from formkit.building import build
-from formkit.spec import load_spec, parse_spec
+from benchmarks import rosters, timing
+from formkit.checker import load_spec, parse_spec
+from formkit.printing.build import build
 from reader.simulation.handwriting import TEST, load_handwriting
 from reader.simulation.stack import simulate
 

@@ -8,10 +8,10 @@ import pypdfium2 as pdfium
 from PIL import Image
 
 from formkit import api
-from formkit.adopting import fields_file_schema
+from formkit.adopt.adopt import fields_file_schema
 from formkit.fields import field_types
-from formkit.schema import COMMON_KEYS, QUESTION_KEYS, template_schema
-from formkit.starting import EXAMPLES
+from formkit.spec.examples import EXAMPLES
+from formkit.spec.schema import COMMON_KEYS, QUESTION_KEYS, template_schema
 
 ROOT = Path(__file__).parent.parent
 PICTURES = ROOT / "docs" / "pictures"

@@ -6,16 +6,17 @@
 A mistake of the caller's raises `InputError`, whose message names the cause and the fix.
 """
 
-from formkit.batches import BatchFile, read_batch
-from formkit.building import build
+from formkit.checker import load_spec, parse_spec
 from formkit.errors import InputError, Problem, SpecError
 from formkit.fields.registry import load_plugin
-from formkit.files import Place
-from formkit.form_files import Form, find_forms, load_form
-from formkit.layout import Layout, lay_out
-from formkit.schema import spec_schema
-from formkit.spec import Spec, load_spec, parse_spec
-from formkit.starting import example_names, start_from
+from formkit.files import AnyPath
+from formkit.layout.flow import Layout, lay_out
+from formkit.printing.batches import BatchFile, read_batch
+from formkit.printing.build import build
+from formkit.spec.examples import example_names, start_from
+from formkit.spec.model import Spec
+from formkit.spec.schema import spec_schema
+from formkit.template.files import Form, find_forms, load_form
 
 __all__ = [
     "BatchFile", "Form", "InputError", "Layout", "Problem", "Spec", "SpecError", "build", "check",
@@ -24,6 +25,6 @@ __all__ = [
 ]  # fmt: skip
 
 
-def check(path: Place) -> Layout:
+def check(path: AnyPath) -> Layout:
     """Lay a spec out without printing it. Raises a `SpecError` with all of its mistakes."""
     return lay_out(load_spec(path))

@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 from formkit.errors import InputError
 
 Json: TypeAlias = dict[str, Any]
-Place: TypeAlias = str | os.PathLike[str]
+AnyPath: TypeAlias = str | os.PathLike[str]
 HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 """JSON can spell one, but UTF-8 cannot."""
 

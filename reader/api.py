@@ -6,24 +6,23 @@ from pathlib import Path
 from typing import Self
 
 from formkit.errors import InputError
-from formkit.files import Place
-from formkit.form_files import Form, find_forms
+from formkit.files import AnyPath
+from formkit.template.files import Form, find_forms
 from reader.exports.base import Exported
 from reader.exports.base import Options as ExportOptions
-from reader.exports.exporting import export
-from reader.purging.planning import Plan as PurgePlan
-from reader.purging.planning import Wish as PurgeOptions
-from reader.purging.planning import plan_purge
-from reader.purging.purging import purge
-from reader.reading import Progress, read_stack, sole_writer
-from reader.results import views
-from reader.results.database import Store
-from reader.results.deciding import correct
-from reader.results.entries import Entry
-from reader.results.merging import merge_into
-from reader.results.publishing import publish
-from reader.results.summary import Summary, summarise
-from reader.results.views import PageRecord, Sheet
+from reader.exports.run import export
+from reader.pipeline.read_stack import Progress, read_stack, sole_writer
+from reader.privacy.plan import Plan as PurgePlan
+from reader.privacy.plan import PurgeOptions, plan_purge
+from reader.publish import publish
+from reader.purge import purge
+from reader.sheets import views
+from reader.sheets.decide import correct
+from reader.sheets.entries import Entry
+from reader.sheets.merge import merge_into
+from reader.sheets.summary import Summary, summarise
+from reader.sheets.views import PageRecord, Sheet
+from reader.store.database import Store
 
 __all__ = [
     "Entry",
@@ -41,17 +40,17 @@ __all__ = [
 ]
 
 
-def _paths(places: Place | Iterable[Place]) -> list[Path]:
+def _paths(places: AnyPath | Iterable[AnyPath]) -> list[Path]:
     return [Path(places)] if isinstance(places, str | PathLike) else [Path(place) for place in places]
 
 
 def read(
-    scans: Place | Iterable[Place],
-    forms: Place | Form | Iterable[Place | Form],
-    out: Place,
+    scans: AnyPath | Iterable[AnyPath],
+    forms: AnyPath | Form | Iterable[AnyPath | Form],
+    out: AnyPath,
     *,
     jobs: int | None = None,
-    model: Place | None = None,
+    model: AnyPath | None = None,
     review_below: float | None = None,
     progress: Progress = lambda done, total: None,
 ) -> Summary:
@@ -72,11 +71,11 @@ def read(
 
 def simulate(
     form: Form,
-    out: Place,
+    out: AnyPath,
     *,
     count: int = 10,
     capture: str = "flatbed",
-    handwriting: Place | Iterable[Place] = (),
+    handwriting: AnyPath | Iterable[AnyPath] = (),
     dpi: float = 300,
     seed: int = 0,
     blank: bool = False,
@@ -93,7 +92,7 @@ def simulate(
     )  # fmt: skip
 
 
-def merge(folders: Place | Iterable[Place], out: Place) -> Summary:
+def merge(folders: AnyPath | Iterable[AnyPath], out: AnyPath) -> Summary:
     """Add the pages and decisions of results folders to `out`, which may hold results already."""
     sources = [folder for folder in _paths(folders) if folder.resolve() != Path(out).resolve()]
     for folder in sources:
@@ -109,7 +108,7 @@ def merge(folders: Place | Iterable[Place], out: Place) -> Summary:
 class Results:
     """A results folder. Use it in a `with` block, at whose end its tables are brought up to date."""
 
-    def __init__(self, folder: Place) -> None:
+    def __init__(self, folder: AnyPath) -> None:
         self.store = Store(Path(folder))
         self._corrected = False
 
@@ -135,7 +134,7 @@ class Results:
         correct(self.store, sheet, field, value, operator=operator)
         self._corrected = True
 
-    def export(self, format: str, out: Place, options: ExportOptions | None = None) -> Exported:
+    def export(self, format: str, out: AnyPath, options: ExportOptions | None = None) -> Exported:
         return export(self.store, format, Path(out), options)
 
     def plan_purge(self, options: PurgeOptions) -> PurgePlan:

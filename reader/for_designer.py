@@ -21,7 +21,7 @@ class ReaderForDesigner:
     plugins: Sequence[Path]
 
     def load_reference(self, path: Path) -> list[Grey]:
-        from reader.pages.opening import load_reference
+        from reader.pages.documents import load_reference
 
         return load_reference(path)
 
@@ -46,7 +46,7 @@ class ReaderForDesigner:
         return {"pages": dict(summary.pages), "new": summary.new_pages, "notes": notes[:MAX_LISTED]}
 
     def try_out(self, scans: Path, forms: Path, results: Path, progress: Progress) -> Json:
-        from formkit.form_files import load_form
+        from formkit.template.files import load_form
         from reader.simulation.stack import simulate
 
         self._load_plugins()
@@ -55,8 +55,9 @@ class ReaderForDesigner:
         return self.read(scans, forms, results, progress)
 
     def status(self, results: Path) -> Json | None:
-        from reader.results.database import STORE_NAME, Store
-        from reader.review.work_left import work_left
+        from reader.outcomes import STORE_NAME
+        from reader.sheets.tasks import work_left
+        from reader.store.database import Store
 
         if not (results / STORE_NAME).is_file():
             return None
@@ -69,8 +70,8 @@ class ReaderForDesigner:
             }
 
     def published(self, results: Path, name: str) -> Path:
-        from reader.results.database import Store
-        from reader.results.publishing import HeldOpenError, publish
+        from reader.publish import HeldOpenError, publish
+        from reader.store.database import Store
 
         with Store(results) as store:
             try:

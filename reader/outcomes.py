@@ -2,8 +2,14 @@
 
 from typing import Literal, NamedTuple
 
-from formkit.page_code import PageCode
 from formkit.readings import Reading
+from formkit.template.page_code import PageCode
+
+STORE_NAME = "results.sqlite"
+"""A folder that holds this file is a results folder, and so holds no scans."""
+
+THUMBNAIL_SIDE, THUMBNAIL_LEVELS = 12, 15
+"""Of the small picture of each cell's ink: its pixels each way, and the level of its darkest."""
 
 
 class Capture(NamedTuple):

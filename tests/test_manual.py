@@ -6,9 +6,9 @@ import subprocess
 import sys
 
 import pytest
-from office import ROOT, read_csv
 
 from formkit import api
+from tests.support.office import ROOT, read_csv
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

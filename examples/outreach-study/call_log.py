@@ -7,10 +7,10 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from formkit.drawing.style import ascii_digits
 from formkit.errors import InputError
 from formkit.spreadsheets import Row, stream_rows
-from formkit.style import ascii_digits
-from reader.results.phones import typed_number
+from reader.sheets.phones import typed_number
 
 HEADERS = {
     **dict.fromkeys(["phone", "phone number", "number", "mobile", "caller id", "msisdn"], "phone"),

@@ -13,10 +13,10 @@ from figures import ANSWERED_SECONDS, Figures, by_first_contact, usage, users_of
 
 from formkit.errors import InputError
 from reader import api
-from reader.results.csv_files import write_csv
-from reader.results.phones import checked_region
-from reader.results.tables import Row, Table
-from reader.results.views import Column
+from reader.sheets.phones import checked_region
+from reader.sheets.views import Column
+from reader.tables.csv import write_csv
+from reader.tables.rows import Row, Table
 
 CHARTED = 20
 

@@ -9,7 +9,7 @@ import typer
 from formkit.errors import InputError, cause_of
 
 COMMAND_MODULES = (
-    "demo", "designing", "forms", "reading", "reviewing", "exporting", "simulating", "training",
+    "demo", "design", "forms", "read", "review", "export", "simulate", "train",
 )  # fmt: skip
 WRONG_CALL, SOME_UNREAD = 2, 3
 

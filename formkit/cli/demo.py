@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from formkit.cli.reporting import print_summary, progress_bar
-from formkit.cli.simulating import print_score
+from formkit.cli.output import print_summary, progress_bar
+from formkit.cli.simulate import print_score
 from formkit.errors import InputError
 
 app = typer.Typer()
@@ -17,10 +17,11 @@ MARKER = "demo.txt"
 @app.command()
 def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("formkit-demo")) -> None:
     """Print a form, fill it in, scan it and read it, all without paper."""
-    from formkit.building import build
-    from formkit.spec import load_spec
-    from formkit.starting import start_from
-    from reader import api, scoring
+    from formkit.checker import load_spec
+    from formkit.printing.build import build
+    from formkit.spec.examples import start_from
+    from reader import api
+    from reader.simulation import scores
     from reader.simulation.stack import simulate
 
     if folder.is_dir() and any(folder.iterdir()) and not (folder / MARKER).is_file():
@@ -40,7 +41,7 @@ def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("formki
         if not (scans / "truth.csv").exists():
             with progress_bar("Filling in") as progress:
                 simulate(form, scans, count=count, capture=capture, dpi=200, seed=seed, progress=progress)
-        for (name, page), values in scoring.load_truth(scans / "truth.csv").items():
+        for (name, page), values in scores.load_truth(scans / "truth.csv").items():
             truth[f"{capture}/{name}", page] = values
     print(f"1. {spec} describes a form, and {form.pdf} is what you would print.")
     print(f"2. {folder / 'scans'} holds simulated scans and photos of it, filled in.")
@@ -51,4 +52,4 @@ def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("formki
         )
     print("\nAgainst what was written (by a simulated pen, so this is no measure of accuracy):")
     with api.Results(folder / "results") as results:
-        print_score(scoring.score(results.store, truth))
+        print_score(scores.score(results.store, truth))

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from formkit.cli.options import FormsOut, Plugins
-from formkit.cli.reporting import printable
+from formkit.cli.output import printable
 from formkit.errors import InputError, suggest
 
 app = typer.Typer()
@@ -30,7 +30,7 @@ def new(
     plugin: Plugins = None,
 ) -> None:
     """Start a spec as a copy of an example."""
-    from formkit.starting import start_from
+    from formkit.spec.examples import start_from
 
     written = start_from(example, spec)
     print(f'Wrote {", ".join(map(str, written))}. Edit it, then run: formkit build "{spec}" --out forms')
@@ -94,8 +94,8 @@ def schema(
     plugin: Plugins = None,
 ) -> None:
     """Print the JSON Schema of specs, templates or fields files, with the installed field types."""
-    from formkit.adopting import fields_file_schema
-    from formkit.schema import spec_schema, template_schema
+    from formkit.adopt.adopt import fields_file_schema
+    from formkit.spec.schema import spec_schema, template_schema
 
     schemas = {"spec": spec_schema, "template": template_schema, "fields": fields_file_schema}
     print(json.dumps(schemas[document](), indent=2))

@@ -10,38 +10,38 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Flask, Response, abort, request, send_file
 
-from formkit.designer import beginning, editing, printing, reading
+from formkit.designer import editor, print_runs, scans, start_page
 from formkit.designer.preview import page_picture, png
 from formkit.designer.projects import SPEC, project_in
 from formkit.designer.reader_port import Reader
-from formkit.designer.studio import Asked, Studio
+from formkit.designer.studio import Request, Studio
 from formkit.errors import InputError
 from formkit.files import Json
-from formkit.starting import example_names
+from formkit.spec.examples import example_names
 from formkit.web.app import make_app
 
-HANDLERS: dict[str, Callable[[Studio, Asked], Json]] = {
-    "gallery": beginning.gallery,
-    "from-nothing": beginning.from_nothing,
-    "from-example": beginning.from_example,
-    "from-xlsform": beginning.from_xlsform,
-    "from-paper": beginning.from_paper,
-    "open": editing.open_form,
-    "check": editing.check,
-    "parse": editing.parse,
-    "save": editing.save,
-    "save-copy": editing.save_copy,
-    "attach": editing.attach,
-    "boxes": editing.found_boxes,
-    "print": printing.print_run,
-    "print-runs": printing.print_runs,
-    "keep-pdf": printing.keep_pdf,
-    "read": reading.read,
-    "try-out": reading.try_out,
-    "status": reading.status,
-    "stop": reading.stop,
-    "export-odk": reading.export_odk,
-    "set-aside": reading.set_aside,
+HANDLERS: dict[str, Callable[[Studio, Request], Json]] = {
+    "gallery": start_page.gallery,
+    "from-nothing": start_page.from_nothing,
+    "from-example": start_page.from_example,
+    "from-xlsform": start_page.from_xlsform,
+    "from-paper": start_page.from_paper,
+    "open": editor.open_form,
+    "check": editor.check,
+    "parse": editor.parse,
+    "save": editor.save,
+    "save-copy": editor.save_copy,
+    "attach": editor.attach,
+    "boxes": editor.found_boxes,
+    "print": print_runs.print_run,
+    "print-runs": print_runs.print_runs,
+    "keep-pdf": print_runs.keep_pdf,
+    "read": scans.read,
+    "try-out": scans.try_out,
+    "status": scans.status,
+    "stop": scans.stop,
+    "export-odk": scans.export_odk,
+    "set-aside": scans.set_aside,
 }
 NARROWEST_PREVIEW, WIDEST_PREVIEW = 200, 2500
 
@@ -87,7 +87,7 @@ def _routed(studio: Studio) -> Flask:
 
     @app.post("/api/<name>")
     def call(name: str) -> Json:
-        return (HANDLERS.get(name) or abort(404))(studio, Asked(studio, request.get_json()))
+        return (HANDLERS.get(name) or abort(404))(studio, Request(studio, request.get_json()))
 
     @app.post("/upload/<id>/<int:offset>")
     def upload(id: str, offset: int) -> Json:
@@ -101,7 +101,7 @@ def _routed(studio: Studio) -> Flask:
 
     @app.get("/example/<name>.png")
     def example(name: str) -> Response:
-        return _png(beginning.thumbnail(name) if name in example_names() else abort(404))
+        return _png(start_page.thumbnail(name) if name in example_names() else abort(404))
 
     @app.get("/preview/<token>/<int:index>/<int:width>.png")
     def preview(token: str, index: int, width: int) -> Response:
@@ -116,7 +116,7 @@ def _routed(studio: Studio) -> Flask:
 
     @app.get("/printed/<file>/<path:name>")
     def printed(file: str, name: str) -> Response:
-        pdf = printing.kept_pdfs(project_in(studio.folder, file)).get(name) or abort(404)
+        pdf = print_runs.kept_pdfs(project_in(studio.folder, file)).get(name) or abort(404)
         return _download(pdf)
 
     def results(kind: str, file: str) -> Path:
@@ -128,8 +128,8 @@ def _routed(studio: Studio) -> Flask:
 
     @app.get("/trial/<file>/scan/<int:index>")
     def trial_scan(file: str, index: int) -> Response:
-        scans = sorted(results("trial", file).with_name("scans").glob("sheet-*"))
-        return _download(scans[index]) if index < len(scans) else abort(404)
+        sheets = sorted(results("trial", file).with_name("scans").glob("sheet-*"))
+        return _download(sheets[index]) if index < len(sheets) else abort(404)
 
     @app.route("/<any(results, trial):kind>/<file>/review/", methods=["GET"], defaults={"rest": ""})
     @app.route("/<any(results, trial):kind>/<file>/review/<path:rest>", methods=["GET", "POST"])

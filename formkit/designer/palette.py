@@ -2,12 +2,12 @@
 
 from phonenumbers import SUPPORTED_REGIONS
 
-from formkit.adopting import fields_file_schema
+from formkit.adopt.adopt import fields_file_schema
+from formkit.drawing.phrases import PHRASES
 from formkit.fields import Field, field_types
 from formkit.files import Json
-from formkit.phrases import PHRASES
-from formkit.schema import spec_schema
-from formkit.spec import Spec
+from formkit.spec.model import Spec
+from formkit.spec.schema import spec_schema
 
 FIRST_TEXT = {"type": "text", "name": "name", "label": "Name"}
 STARTERS: dict[str, Json] = {

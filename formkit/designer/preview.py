@@ -12,19 +12,18 @@ import numpy as np
 import pypdfium2 as pdfium
 from numpy.typing import NDArray
 
-from formkit.building import page_code
+from formkit.checker import FIELD_PATH, parse_spec
 from formkit.errors import Problem, SpecError
-from formkit.faulty_fields import FIELD_PATH
 from formkit.fields.nesting import walk
 from formkit.files import Json
-from formkit.layout import Layout, Region, lay_out
-from formkit.pdf import drawn_pdf
-from formkit.spec import RULE_KEYS, parse_spec
-from formkit.template import Box
+from formkit.layout.flow import Layout, Region, lay_out
+from formkit.printing.build import page_code
+from formkit.printing.pdf import drawn_pdf
+from formkit.template.model import Box
 
 ATTEMPTS = 5
 PLACEHOLDER = "This field has a mistake."
-ABOUT_OTHER_FIELDS = {*RULE_KEYS, "list", "totals"}
+ABOUT_OTHER_FIELDS = {*"list", "totals"}
 
 
 class Preview(NamedTuple):
@@ -79,7 +78,7 @@ def _mend(data: Json, problems: list[Problem]) -> None:
 def pdf_of(layout: Layout) -> bytes:
     """Never handed out: its copy number belongs to no print run."""
     pages = range(1, len(layout.drawings) + 1)
-    stamps = (layout.furniture.stamp(page_code(layout.template, page, "sample", 1, {})) for page in pages)
+    stamps = (layout.frame.stamp(page_code(layout.template, page, "sample", 1, {})) for page in pages)
     return drawn_pdf(layout.template, layout.drawings, stamps)
 
 

@@ -10,12 +10,12 @@ from typing import Any
 
 from werkzeug.exceptions import Conflict
 
+from formkit.checker import MAX_SPEC_MB
 from formkit.designer.tidy import tidy_json
 from formkit.errors import InputError
 from formkit.files import Json, parse_json, read_bytes, write_bytes
-from formkit.naming import FORBIDDEN_IN_NAMES, is_reserved
-from formkit.spec import MAX_SPEC_MB
-from formkit.template import SUFFIX as TEMPLATE_SUFFIX
+from formkit.spec.names import FORBIDDEN_IN_NAMES, is_reserved
+from formkit.template.model import SUFFIX as TEMPLATE_SUFFIX
 
 SPEC, FIELDS_FILE = ".json", ".fields.json"
 MAX_STEM = 40

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from formkit.designer.box_finding import find_boxes
+from formkit.designer.find_boxes import find_boxes
 from formkit.designer.outlines import Outline
 
 Pictures = list[NDArray[np.uint8]]

@@ -11,7 +11,7 @@ from formkit.designer.reader_port import Reader
 from formkit.designer.references import remembering
 from formkit.designer.uploads import Uploads
 from formkit.files import Json
-from formkit.web import asked
+from formkit.web.request import JsonRequest
 
 
 class Studio:
@@ -55,7 +55,7 @@ class Studio:
                 stack.callback(job.close)
 
 
-class Asked(asked.Asked):
+class Request(JsonRequest):
     def __init__(self, studio: Studio, body: Any) -> None:
         super().__init__(body)
         self._studio = studio

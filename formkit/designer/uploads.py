@@ -11,7 +11,7 @@ from tempfile import mkdtemp
 from filelock import FileLock, Timeout
 
 from formkit.errors import InputError
-from formkit.naming import is_device
+from formkit.spec.names import is_device
 
 MAX_NAME = 100
 HIDDEN, IN_USE, DROPPED = ".formkit-", "in-use.lock", ".dropped"

@@ -1,6 +1,6 @@
 """The public field-type interface. Built-in types use it exactly as outside ones do."""
 
-from formkit.drawing import Drawing, Place
+from formkit.drawing.shapes import Drawing, Place
 from formkit.errors import InputError, Problem
 from formkit.fields.base import Field, Piece, Question, Room, Slot
 from formkit.fields.digit_boxes import DigitBoxes, Part

@@ -3,7 +3,7 @@
 from random import Random
 from typing import ClassVar
 
-from formkit.drawing import Drawing, Place
+from formkit.drawing.shapes import Drawing, Place
 from formkit.fields.base import Room
 from formkit.fields.qr import Coded
 from formkit.files import Json

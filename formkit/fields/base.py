@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import ClassVar, Literal, NamedTuple, TypeAlias
 
-from formkit.drawing import Drawing, Place, stacked
+from formkit.drawing.shapes import Drawing, Place, stacked
+from formkit.drawing.style import BOLD, Label, Style, ascii_digits, scripts_of
 from formkit.errors import Problem
 from formkit.files import Json
 from formkit.readings import Decoded, Reading
-from formkit.style import BOLD, Label, Style, ascii_digits, scripts_of
 
 Review: TypeAlias = Literal["doubtful", "always", "double"]
 ValueType: TypeAlias = Literal[

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import prod
 from typing import ClassVar
 
-from formkit.drawing import Drawing, Place
+from formkit.drawing.shapes import Drawing, Place
 from formkit.fields.base import Room
 from formkit.fields.digits import Digits
 from formkit.fields.marks import bubble, is_marked

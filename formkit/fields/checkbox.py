@@ -5,7 +5,7 @@ from dataclasses import replace
 from random import Random
 from typing import ClassVar
 
-from formkit.drawing import Drawing, in_a_row, stacked
+from formkit.drawing.shapes import Drawing, in_a_row, stacked
 from formkit.fields.base import Question, Room
 from formkit.fields.marks import BLACKED_OUT, LABEL_GAP, is_marked, mark_box, yes_or_no
 from formkit.files import Json

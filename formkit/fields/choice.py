@@ -8,15 +8,15 @@ from math import prod
 from random import Random
 from typing import ClassVar
 
-from formkit.drawing import Drawing, Place, centred, flowed, in_a_row, stacked
+from formkit.drawing.phrases import phrase
+from formkit.drawing.shapes import Drawing, Place, centred, flowed, in_a_row, stacked
+from formkit.drawing.style import Label, all_wordings, ascii_digits, folded
 from formkit.errors import InputError, Problem, suggest
 from formkit.fields.base import Piece, Question, Room, Slot
 from formkit.fields.marks import BLACKED_OUT, BUBBLE_GAP, LABEL_GAP, bubble, is_marked, mark_box
 from formkit.fields.text import Text
 from formkit.files import Json
-from formkit.phrases import phrase
 from formkit.readings import BLANK, FILL, MARK, Decoded, Reading, first_doubt
-from formkit.style import Label, all_wordings, ascii_digits, folded
 
 OPTION_VALUE = {
     "type": "string",

@@ -5,14 +5,14 @@ from random import Random
 from tempfile import TemporaryDirectory
 from typing import get_args
 
-from formkit.building import build
+from formkit.checker import parse_spec
 from formkit.errors import InputError
 from formkit.fields import Field, Question, Reading, field_types
 from formkit.fields.base import ValueType
 from formkit.files import Json
-from formkit.form_files import load_form
+from formkit.printing.build import build
 from formkit.readings import BLANK, FILL, INK, MARK, NOT_A_DIGIT, UNTYPED, VOID
-from formkit.spec import parse_spec
+from formkit.template.files import load_form
 
 SAMPLES = 60
 SYMBOLS = {

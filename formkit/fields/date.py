@@ -8,11 +8,11 @@ from functools import cached_property
 from random import Random
 from typing import ClassVar
 
+from formkit.drawing.phrases import phrase
 from formkit.errors import InputError, Problem
 from formkit.fields.digit_boxes import NUMERALS_KEY, DigitBoxes, Part
 from formkit.fields.likeliest import EMPTY
 from formkit.files import Json
-from formkit.phrases import phrase
 
 UNITS = {"d": "day", "m": "month", "y": "year"}
 LAST_SOLAR_YEAR = 1700

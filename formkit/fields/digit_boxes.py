@@ -7,12 +7,12 @@ from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from formkit.drawing import Drawing, Place, in_a_row, stacked
+from formkit.drawing.shapes import Drawing, Place, in_a_row, stacked
+from formkit.drawing.style import BOLD, Label
 from formkit.errors import InputError
 from formkit.fields.base import Question, Room, ValueType
 from formkit.fields.likeliest import EMPTY, likeliest
 from formkit.readings import BLANK, Decoded, Reading
-from formkit.style import BOLD, Label
 
 GAP_INSIDE = "there is a gap inside the number"
 GROUP_GAP, SEPARATOR_GAP = 1.4, 3.0

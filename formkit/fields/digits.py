@@ -7,12 +7,12 @@ from importlib import import_module
 from random import Random
 from typing import ClassVar
 
+from formkit.drawing.style import Style
 from formkit.errors import InputError, Problem
 from formkit.fields.digit_boxes import GAP_INSIDE, NUMERALS_KEY, DigitBoxes, Part
 from formkit.fields.likeliest import EMPTY
 from formkit.fields.patterns import DIGITS, DigitPattern
 from formkit.files import Json
-from formkit.style import Style
 
 LONG_NUMBER = 9
 """From this many boxes on, a number is a phone or an id: personal, and wrong if a digit is missing."""

@@ -2,7 +2,7 @@
 
 from itertools import accumulate
 
-from formkit.drawing import Drawing, Rect, Stroke
+from formkit.drawing.shapes import Drawing, Rect, Stroke
 
 PADDING = 1.0
 FRAME_LINE = 0.3

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import ClassVar
 
-from formkit.drawing import Drawing, Place, stacked
+from formkit.drawing.shapes import Drawing, Place, stacked
 from formkit.errors import InputError, Problem, SpecError
 from formkit.fields.base import Field, Piece, Room, Slot
 from formkit.fields.nesting import fields_under, pieces_of, width_of

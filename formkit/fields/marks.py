@@ -1,11 +1,11 @@
 """What the field types that are ticked or filled in have in common."""
 
-from formkit.drawing import Drawing, Place
+from formkit.drawing.phrases import PHRASES
+from formkit.drawing.shapes import Drawing, Place
+from formkit.drawing.style import Style
 from formkit.errors import InputError
 from formkit.fields.base import Room
-from formkit.phrases import PHRASES
 from formkit.readings import BLANK, FILL, MARK, Reading
-from formkit.style import Style
 
 BLACKED_OUT = "a box is blacked out, which may be a mark or its cancellation"
 LABEL_GAP = 2.2

@@ -6,13 +6,13 @@ from functools import cached_property
 from math import ceil
 from typing import ClassVar
 
-from formkit.drawing import Drawing, in_a_row, stacked
+from formkit.drawing.shapes import Drawing, in_a_row, stacked
+from formkit.drawing.style import BOLD
 from formkit.errors import Problem
 from formkit.fields.base import Field, Piece, Room, Slot
 from formkit.fields.choice import OPTION_KEYS, Choice
 from formkit.fields.grid import PADDING, band
 from formkit.files import Json
-from formkit.style import BOLD
 
 PASSED_ON = ("options", "multiple", "shape", "relevant", "skip_note", "required", "review", "sensitive")
 ROOMY_OPTION = 20.0

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping
 from math import ceil
 
+from formkit.drawing.style import Style
 from formkit.errors import InputError, Problem, SpecError
 from formkit.fields.base import Field, Piece, Room
 from formkit.fields.registry import make_field
 from formkit.files import Json
-from formkit.style import Style
 
 SLACK = 0.01
 TOO_WIDE = "too wide"

@@ -8,13 +8,13 @@ from math import ceil, floor
 from random import Random
 from typing import ClassVar
 
+from formkit.drawing.style import Label, Style
 from formkit.errors import InputError, Problem
 from formkit.fields.digit_boxes import GAP_INSIDE, NUMERALS_KEY, Part
 from formkit.fields.likeliest import EMPTY
 from formkit.fields.ticked_digits import TickedDigits
 from formkit.files import Json
 from formkit.readings import BLANK, VOID, Decoded, Reading
-from formkit.style import Label, Style
 
 MAX_LENGTH = 15
 LIMIT = {"type": "number", "minimum": 1 - 10**MAX_LENGTH, "maximum": 10**MAX_LENGTH - 1}

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import ClassVar
 
-from formkit.drawing import Drawing, Rect, stacked
+from formkit.drawing.shapes import Drawing, Rect, stacked
+from formkit.drawing.style import BOLD
 from formkit.fields.base import Field, Piece, Room
 from formkit.files import Json
-from formkit.style import BOLD
 
 
 class Heading(Field):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import ClassVar
 
-from formkit.drawing import Drawing
+from formkit.drawing.shapes import Drawing
 from formkit.errors import Problem
 from formkit.fields.base import Piece, Question, Room
 from formkit.files import Json

@@ -7,10 +7,10 @@ from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from typing import TypeVar
 
+from formkit.drawing.style import Style
 from formkit.errors import InputError
 from formkit.fields.base import Field
-from formkit.files import Json, Place
-from formkit.style import Style
+from formkit.files import AnyPath, Json
 
 ENTRY_POINTS = "formkit.fields"
 
@@ -39,7 +39,7 @@ def _import_installed() -> None:
         entry.load()
 
 
-def load_plugin(path: Place) -> None:
+def load_plugin(path: AnyPath) -> None:
     """Import one loose Python file, which registers what it adds. A second call does nothing."""
     path = Path(path)
     if path.resolve() in _plugins:

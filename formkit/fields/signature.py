@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
-from formkit.drawing import Drawing, Place
+from formkit.drawing.shapes import Drawing, Place
 from formkit.fields.base import Room
 from formkit.fields.checkbox import YesOrNo
 from formkit.fields.text import WIDTH

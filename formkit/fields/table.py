@@ -5,15 +5,15 @@ from dataclasses import replace
 from functools import cached_property
 from typing import ClassVar
 
-from formkit.drawing import Drawing, stacked
+from formkit.drawing.phrases import phrase
+from formkit.drawing.shapes import Drawing, stacked
+from formkit.drawing.style import BOLD
 from formkit.errors import Problem, suggest
 from formkit.fields.base import Field, Piece, Question, Room, Slot
 from formkit.fields.grid import PADDING, band
 from formkit.fields.nesting import fields_under
 from formkit.fields.number import MAX_LENGTH, Number
 from formkit.files import Json
-from formkit.phrases import phrase
-from formkit.style import BOLD
 
 NUMBER_COLUMN = 7.0
 MIN_COLUMN = 9.0

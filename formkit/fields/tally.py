@@ -5,7 +5,7 @@ from math import prod
 from random import Random
 from typing import ClassVar
 
-from formkit.drawing import Drawing, flowed, in_a_row
+from formkit.drawing.shapes import Drawing, flowed, in_a_row
 from formkit.errors import InputError
 from formkit.fields.base import Question, Room
 from formkit.fields.marks import BLACKED_OUT, bubble, is_marked

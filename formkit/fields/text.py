@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import ClassVar
 
-from formkit.drawing import Drawing, Place
+from formkit.drawing.shapes import Drawing, Place
 from formkit.fields.base import Question, Room
 from formkit.files import Json
 from formkit.readings import BLANK, INK, UNTYPED, Decoded, Reading

@@ -6,12 +6,12 @@ from dataclasses import replace
 from functools import cached_property
 from typing import ClassVar, TypeVar
 
-from formkit.drawing import Drawing, in_a_row
+from formkit.drawing.phrases import phrase
+from formkit.drawing.shapes import Drawing, in_a_row
 from formkit.fields.base import Room
 from formkit.fields.choice import Choice
 from formkit.fields.digit_boxes import DigitBoxes
 from formkit.fields.likeliest import likeliest
-from formkit.phrases import phrase
 from formkit.readings import Decoded, Reading
 
 GAP = 1.4

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from random import Random
 from typing import ClassVar
 
+from formkit.drawing.phrases import phrase
 from formkit.errors import InputError, Problem
 from formkit.fields.digit_boxes import NUMERALS_KEY, Part
 from formkit.fields.ticked_digits import TickedDigits
 from formkit.files import Json
-from formkit.phrases import phrase
 
 CLOCK = r"^([01][0-9]|2[0-3]):[0-5][0-9]$"
 LIMIT = {"type": "string", "pattern": CLOCK, "fix": 'Write a time on the 24-hour clock, such as "08:30".'}

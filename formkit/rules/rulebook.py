@@ -1,21 +1,20 @@
 """All of a form's rules across fields, prepared once and then applied to each sheet."""
 
 from collections.abc import Callable, Iterator
-from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from functools import cache, lru_cache
+from typing import NamedTuple
 
+from formkit.drawing.style import folded
 from formkit.errors import InputError
 from formkit.fields import Question, Slot
 from formkit.files import Json
 from formkit.readings import UNTYPED
 from formkit.rules.expressions import Expression
-from formkit.rules.master_lists import column_of, own_column
 from formkit.rules.terms import Names, Reference, Values, is_answered
-from formkit.style import folded
+from formkit.spec.master_lists import column_of, own_column
+from formkit.spec.model import Spec
 
-if TYPE_CHECKING:
-    from formkit.spec import Spec
-
+RULE_KEYS = frozenset({"required", "relevant", "constraint", "total_of", "list_match"})
 REQUIRED = "it is required, but was left blank"
 NOT_SKIPPED = "{} is filled in, but should have been skipped unless {}"
 
@@ -51,7 +50,7 @@ def match_of(question: Question, table: str | None, names: Names, lists: Json) -
 
 
 class Rulebook:
-    def __init__(self, spec: "Spec") -> None:
+    def __init__(self, spec: Spec) -> None:
         self._spec, self._names = spec, Names(spec.slots.values())
         self._expression: Callable[..., Expression] = cache(
             lambda text, table=None, check=False: Expression(text, self._names, table, check=check)
@@ -119,6 +118,21 @@ class Rulebook:
         return any(
             is_answered(cell.question, values.get(cell.path, "")) for cell in self._rows[slot.table, slot.row]
         )
+
+
+@lru_cache(maxsize=64)
+def rulebook_of(spec: Spec) -> Rulebook | None:
+    """None for a form without rules across fields."""
+    ruled = (s.conditions or not RULE_KEYS.isdisjoint(s.question.settings) for s in spec.slots.values())
+    return Rulebook(spec) if spec.data.get("rules") or any(ruled) else None
+
+
+def broken_rules(spec: Spec, values: Values) -> dict[str, str]:
+    """For one sheet's values by path, the reason for each path that a rule across fields flags.
+
+    A blank is "", and a path that is absent, as on a missing page, breaks no rule.
+    """
+    return rulebook.broken(values) if (rulebook := rulebook_of(spec)) else {}
 
 
 def _mismatch(slot: Slot, match: Match, values: Values) -> Iterator[tuple[str, str]]:

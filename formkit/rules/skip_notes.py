@@ -1,22 +1,19 @@
 """Words each `relevant` expression as an instruction for the person who holds the pen."""
 
 import ast
-from typing import TYPE_CHECKING
 
+from formkit.drawing.phrases import RIGHT_TO_LEFT, base_language, phrase
+from formkit.drawing.style import Label, in_language
 from formkit.fields import Question
 from formkit.fields.choice import Choice
 from formkit.fields.nesting import walk
-from formkit.phrases import RIGHT_TO_LEFT, base_language, phrase
 from formkit.rules.syntax import Parsed, normal, parse
-from formkit.style import Label, in_language
-
-if TYPE_CHECKING:
-    from formkit.spec import Spec
+from formkit.spec.model import Spec
 
 SIGNS: dict[type, str] = {ast.Eq: "=", ast.Lt: "<", ast.Gt: ">"}
 
 
-def skip_notes(spec: "Spec") -> dict[str, Label]:
+def skip_notes(spec: Spec) -> dict[str, Label]:
     questions: dict[str, Question] = {}
     for slot in spec.slots.values():
         questions.setdefault(normal(slot.question.name), slot.question)

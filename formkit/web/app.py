@@ -6,8 +6,8 @@ from pathlib import Path
 from flask import Flask, Response, abort, jsonify, send_file, send_from_directory
 from werkzeug.exceptions import HTTPException
 
+from formkit.drawing.text import bundled_fonts
 from formkit.errors import InputError, cause_of, print_without_values
-from formkit.shaping import bundled_fonts
 
 SHARED = Path(__file__).with_name("static")
 FONT_NAMES = ("latin", "devanagari", "arabic")

@@ -8,7 +8,7 @@ from typing import Any
 
 from formkit.errors import InputError
 from formkit.fields.patterns import DigitPattern
-from formkit.xlsform.xpath_reading import SELF, conjuncts
+from formkit.xlsform.from_xpath import SELF, conjuncts
 
 MAX_DIGITS = 40
 MIRRORED: dict[type, type] = {ast.Lt: ast.Gt, ast.LtE: ast.GtE, ast.Gt: ast.Lt, ast.GtE: ast.LtE}

@@ -9,10 +9,10 @@ from formkit.fields.digits import LONG_NUMBER
 from formkit.fields.number import MAX_LENGTH
 from formkit.files import Json
 from formkit.xlsform.elements import Element
+from formkit.xlsform.from_xpath import parse
 from formkit.xlsform.limits import Limits, ceiling, limits_of, lowest_named
 from formkit.xlsform.remarks import UnprintableError
 from formkit.xlsform.wording import Wording, quotes_answers
-from formkit.xlsform.xpath_reading import parse
 
 WHOLE_BOXES, DECIMAL_BOXES, DIGIT_BOXES = 6, 2, 12
 MAX_SCALE, MAX_FILTERED = 11, 40

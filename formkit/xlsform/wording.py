@@ -7,10 +7,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from formkit.drawing.phrases import guess_language
+from formkit.drawing.style import Label
+from formkit.drawing.text import has_character
 from formkit.files import Json
-from formkit.phrases import guess_language
-from formkit.shaping import has_character
-from formkit.style import Label
 
 CODES = {
     "english": "en", "hindi": "hi", "pashto": "ps", "pashtu": "ps", "urdu": "ur", "dari": "prs",

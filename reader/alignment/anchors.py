@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from reader.alignment.blank_page import BlankPage
 from reader.alignment.warp import knot_weights, mesh_shape
 from reader.arrays import Array, Grey, Points
-from reader.blank_page import BlankPage
 
 PATCH = 25
 SPACING = 62

@@ -4,10 +4,10 @@ import cv2
 import numpy as np
 import zxingcpp
 
-from formkit.page_code import PageCode, parse_page_code
+from formkit.template.page_code import PageCode, parse_page_code
+from reader.alignment.blank_page import BlankPage
 from reader.alignment.warp import Warp
 from reader.arrays import Grey
-from reader.blank_page import BlankPage
 
 SIDE, BORDER = 200, 24
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from reader.alignment.blank_page import BlankPage
 from reader.alignment.warp import project, scaling
 from reader.arrays import Array, Grey, Points
-from reader.blank_page import BlankPage
-from reader.lighting import evened, shrunk
+from reader.pages.lighting import evened, shrunk
 
 MIN_MATCHES = 8
 

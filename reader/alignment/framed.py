@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 
 from reader.alignment.anchors import follow
+from reader.alignment.blank_page import BlankPage
 from reader.alignment.warp import scaling
 from reader.arrays import Array, Grey, Points
-from reader.blank_page import BlankPage
-from reader.lighting import evened, shrunk
+from reader.pages.lighting import evened, shrunk
 
 SIDE = 320
 """The long side of the thumbnails. Here a row of boxes is too fine to be taken for the next."""

@@ -6,13 +6,13 @@ from typing import Any
 import cv2
 import numpy as np
 
-from formkit.page_code import MARK_DICTIONARY
+from formkit.template.page_code import MARK_DICTIONARY
 from reader.alignment.anchors import anchors_of
-from reader.alignment.refining import Alignment
+from reader.alignment.blank_page import BlankPage
+from reader.alignment.refine import Alignment
 from reader.alignment.warp import mirroring, project, scaling
 from reader.arrays import Array, Grey
-from reader.blank_page import BlankPage
-from reader.lighting import shrunk
+from reader.pages.lighting import shrunk
 
 Seen = dict[Any, Array]
 """The corners of each mark, by its id."""

@@ -13,7 +13,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from formkit.files import Json
 from reader.arrays import Array, Grey
-from reader.evaluation.judging import Judged
+from reader.evaluation.read_sets import Judged
 from reader.recognition.model import Model
 
 MAPPED_DIGITS = 2000

@@ -10,7 +10,7 @@ from formkit.errors import InputError
 from formkit.files import Json, write_bytes
 from reader.evaluation import pictures
 from reader.evaluation.figures import Wages, figures_of
-from reader.evaluation.judging import joined, judge
+from reader.evaluation.read_sets import joined, judge
 from reader.recognition.digits import digit_reader
 from reader.simulation.handwriting import HandwritingSet
 

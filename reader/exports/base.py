@@ -2,13 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar
 
 from reader.exports.dataset import Dataset
-from reader.results.database import Store
+from reader.sheets.entries import REVIEW
+from reader.sheets.views import Sheet
+from reader.store.database import Store
+
+AWAITING = "values that await review"
 
 
 @dataclass(frozen=True)
@@ -62,3 +66,12 @@ class Exporter(ABC):
 
     def remember(self, store: Store) -> None:  # noqa: B027
         """Called once the files are safely written, to record what went out."""
+
+
+def counted(sheets: Iterable[Sheet], exported: Exported) -> Iterator[Sheet]:
+    exported.counts["sheets"] += 0
+    for sheet in sheets:
+        exported.counts["sheets"] += 1
+        if doubts := sum(e.status == REVIEW for leaf in sheet.leaves for e in leaf.entries.values()):
+            exported.counts[AWAITING] += doubts
+        yield sheet

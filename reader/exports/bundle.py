@@ -9,6 +9,9 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from formkit.errors import InputError
 from formkit.files import held_open, replacing
+from reader.tables.csv import write_csv
+from reader.tables.rows import Table
+from reader.tables.xlsx.workbook import split_notes, write_workbook
 
 CONTENTS = ".formkit-export"
 """Lists what an export put in a folder, so that the next one can take it away, and nothing else."""
@@ -84,3 +87,12 @@ def one_file(out: Path, example: str) -> Path:
     if out.is_dir():
         raise InputError(f"{out} is a folder. Give --out the name of a file, such as {out / example}.")
     return out
+
+
+def write_table(table: Table, out: Path) -> list[str]:
+    """Returns notes for the user."""
+    one_file(out, f"{table.name}.csv")
+    if out.suffix.lower() == ".xlsx":
+        return split_notes(write_workbook([table], out))
+    write_csv(table, out)
+    return []

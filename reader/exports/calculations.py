@@ -8,11 +8,11 @@ from formkit.files import Json
 from formkit.readings import UNTYPED
 from formkit.rules.expressions import Calculation
 from formkit.rules.terms import Names
-from formkit.spec import Spec
-from reader.results.decisions import UNREADABLE
-from reader.results.entries import IMAGE
-from reader.results.instance_nodes import nodes_in
-from reader.results.views import Sheet
+from formkit.spec.model import Spec
+from reader.sheets.entries import IMAGE
+from reader.sheets.instance_nodes import nodes_in
+from reader.sheets.views import Sheet
+from reader.store.decisions import UNREADABLE
 
 
 class Calculations:

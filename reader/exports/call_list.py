@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from reader.results.entries import REVIEW, Entry
-from reader.results.naming import FieldName
-from reader.results.phones import international
-from reader.results.views import FormRecord, Sheet
+from reader.sheets.entries import REVIEW, Entry
+from reader.sheets.names import FieldName
+from reader.sheets.phones import international
+from reader.sheets.views import FormRecord, Sheet
 
 DOUBTFUL = "people left out: the number awaits review"
 INVALID = "people left out: the number is not valid"

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from formkit.drawing.style import Label
 from formkit.fields.choice import Choice
-from formkit.style import Label
-from reader.results.tables import Row, Table
-from reader.results.views import Column, FormRecord
+from reader.sheets.views import Column, FormRecord
+from reader.tables.rows import Row, Table
 
 OWN_COLUMNS = {
     "sheet": "Names one filled-in form. It links a table's rows to their sheet.",

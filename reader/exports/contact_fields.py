@@ -6,9 +6,9 @@ from formkit.errors import InputError, suggest
 from reader.exports.base import Options
 from reader.exports.call_list import Source
 from reader.exports.codebook import options_of
-from reader.results.naming import FieldName, field_named, fields_of, has_field
-from reader.results.phones import checked_region
-from reader.results.views import FormRecord
+from reader.sheets.names import FieldName, field_named, fields_of, has_field
+from reader.sheets.phones import checked_region
+from reader.sheets.views import FormRecord
 
 CONSENT = "consent"
 PHONE_NAME = re.compile("phone|mobile", re.IGNORECASE)

@@ -7,18 +7,18 @@ from pathlib import Path
 
 from formkit.errors import InputError
 from reader.exports.base import Exported, Exporter, Options
+from reader.exports.bundle import write_table
 from reader.exports.call_list import CallList, Contact, Source
 from reader.exports.contact_fields import has_phones, source_of
 from reader.exports.dataset import Dataset
-from reader.exports.single_table import write_table
-from reader.results import views
-from reader.results.barred import DO_NOT_CALL, Barred
-from reader.results.database import Store
-from reader.results.naming import field_named, forms_named
-from reader.results.number_lists import read_numbers
-from reader.results.phones import national
-from reader.results.tables import Row, Table
-from reader.results.views import Column
+from reader.sheets import views
+from reader.sheets.names import field_named, forms_named
+from reader.sheets.number_lists import read_numbers
+from reader.sheets.phones import national
+from reader.sheets.views import Column
+from reader.store.blocklist import DO_NOT_CALL, Barred
+from reader.store.database import Store
+from reader.tables.rows import Row, Table
 
 PURGED_SINCE = (
     "Numbers of the last list that were purged since, and so cannot be named: {:,}. "

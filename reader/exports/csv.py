@@ -5,15 +5,14 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from formkit.errors import InputError
-from reader.exports.base import Exported, Exporter
+from reader.exports.base import Exported, Exporter, counted
 from reader.exports.bundle import NewFile, bundle, one_file
 from reader.exports.codebook import codebook
-from reader.exports.counting import counted
 from reader.exports.dataset import Dataset
 from reader.exports.handwriting import picture_name, save_pictures
-from reader.results.csv_files import write_csv, write_rows
-from reader.results.tables import Row, Table, form_table, values_table
-from reader.results.views import Column
+from reader.sheets.views import Column
+from reader.tables.csv import write_csv, write_rows
+from reader.tables.rows import Row, Table, form_table, values_table
 
 
 class Csv(Exporter):

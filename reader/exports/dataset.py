@@ -5,13 +5,13 @@ from pathlib import Path
 
 from formkit.errors import InputError
 from reader.exports.sharing import Sharing
-from reader.results import views
-from reader.results.database import Store
-from reader.results.entries import REVIEW
-from reader.results.naming import forms_named
-from reader.results.pictures import cut_out, picture_of, written_in
-from reader.results.tasks import LOOSE, TWIN
-from reader.results.views import Exclusion, FormRecord, Sheet
+from reader.sheets import views
+from reader.sheets.entries import REVIEW
+from reader.sheets.names import forms_named
+from reader.sheets.pictures import cut_out, picture_of, written_in
+from reader.sheets.tasks import LOOSE, TWIN
+from reader.sheets.views import Exclusion, FormRecord, Sheet
+from reader.store.database import Store
 
 
 class Dataset:

@@ -8,15 +8,14 @@ from typing import IO, Any
 from formkit import files
 from formkit.errors import InputError
 from formkit.fields.choice import Choice
-from reader.exports.base import Exported, Exporter
+from reader.exports.base import Exported, Exporter, counted
 from reader.exports.bundle import bundle, one_file
 from reader.exports.codebook import options_of
-from reader.exports.counting import counted
 from reader.exports.dataset import Dataset
 from reader.exports.handwriting import picture_name, save_pictures
-from reader.results.entries import REVIEW
-from reader.results.typed_values import as_number
-from reader.results.views import Column, FormRecord, Sheet
+from reader.sheets.entries import REVIEW
+from reader.sheets.typed_values import as_number
+from reader.sheets.views import Column, FormRecord, Sheet
 
 FORMAT = 1
 IN_A_BUNDLE = "sheets.json"

@@ -8,17 +8,17 @@ from typing import NamedTuple
 
 from formkit.errors import InputError
 from formkit.files import Json
-from formkit.template import Template
-from formkit.xlsform.writing import XlsForm, xml_name
+from formkit.template.model import Template
+from formkit.xlsform.from_spec import XlsForm, xml_name
 from reader.exports.base import Exported, Exporter, Options
 from reader.exports.bundle import NewFile, bundle
 from reader.exports.calculations import Calculations
 from reader.exports.dataset import Dataset
 from reader.exports.submissions import Submission
-from reader.results.database import Store
-from reader.results.instance_nodes import nodes_in
-from reader.results.pictures import written_in
-from reader.results.views import FormRecord, Sheet
+from reader.sheets.instance_nodes import nodes_in
+from reader.sheets.pictures import written_in
+from reader.sheets.views import FormRecord, Sheet
+from reader.store.database import Store
 
 NAMESPACE = uuid.UUID("6f1c0b52-8f0e-4d55-9d5b-3a7c2e91f4a8")
 HELD = "sheets held back: they await review"

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from formkit.errors import InputError, suggest
 from formkit.files import read_bytes
-from reader.results.barred import plain_form
-from reader.results.database import Store
-from reader.results.entries import Entry
-from reader.results.views import Column, FormRecord, Leaf, Sheet
+from reader.sheets.entries import Entry
+from reader.sheets.views import Column, FormRecord, Leaf, Sheet
+from reader.store.blocklist import plain_form
+from reader.store.database import Store
 
 WAYS = ("drop", "hash")
 HASHED_KINDS = frozenset({"phone", "identifier", "text", "picture"})

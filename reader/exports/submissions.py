@@ -7,13 +7,13 @@ from functools import cache
 from xml.sax.saxutils import escape, quoteattr
 
 from formkit.files import Json
-from formkit.xlsform.writing import NOT_IN_XML
+from formkit.xlsform.from_spec import NOT_IN_XML
 from reader.exports.calculations import Calculations, known_values
 from reader.exports.handwriting import file_name
-from reader.results.entries import IMAGE
-from reader.results.instance_nodes import tables_of
-from reader.results.typed_values import NUMBER, as_date, as_time
-from reader.results.views import Sheet
+from reader.sheets.entries import IMAGE
+from reader.sheets.instance_nodes import tables_of
+from reader.sheets.typed_values import NUMBER, as_date, as_time
+from reader.sheets.views import Sheet
 
 UNFIT = "values left empty: a person confirmed them, but ODK cannot hold them"
 UNTYPED = "handwritten fields left empty: no one has typed them"

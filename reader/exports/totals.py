@@ -5,12 +5,12 @@ from pathlib import Path
 
 from formkit.errors import InputError
 from reader.exports.base import Exported, Exporter
+from reader.exports.bundle import write_table
 from reader.exports.dataset import Dataset
-from reader.exports.single_table import write_table
-from reader.exports.tallying import STATES, Tally
-from reader.results.naming import FieldName, field_named, has_field
-from reader.results.tables import Row, Table
-from reader.results.views import Column, FormRecord
+from reader.exports.tally import STATES, Tally
+from reader.sheets.names import FieldName, field_named, has_field
+from reader.sheets.views import Column, FormRecord
+from reader.tables.rows import Row, Table
 
 ALL_TIME = "none"
 

@@ -3,14 +3,13 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from reader.exports.base import Exported, Exporter
+from reader.exports.base import Exported, Exporter, counted
 from reader.exports.bundle import one_file
 from reader.exports.codebook import codebook
-from reader.exports.counting import counted
 from reader.exports.dataset import Dataset
-from reader.results.tables import form_table
-from reader.results.views import Sheet
-from reader.results.workbook import split_notes, write_workbook
+from reader.sheets.views import Sheet
+from reader.tables.rows import form_table
+from reader.tables.xlsx.workbook import split_notes, write_workbook
 
 
 class Xlsx(Exporter):

@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from reader.arrays import Grey
-from reader.lighting import shrunk
+from reader.pages.lighting import shrunk
 from reader.pages.limits import MAX_PIXELS, UnreadableError
 from reader.quiet import quietly
 

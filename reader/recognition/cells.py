@@ -7,9 +7,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from formkit.page_code import PageCode
-from formkit.template import Cell
-from reader.alignment.refining import Alignment
+from formkit.template.model import Cell
+from formkit.template.page_code import PageCode
+from reader.alignment.refine import Alignment
 from reader.arrays import Array, Grey
 from reader.recognition.crops import cut, printed_crops
 from reader.recognition.framing import FRAMINGS

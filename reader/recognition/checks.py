@@ -8,8 +8,8 @@ import numpy as np
 
 from formkit.readings import BLANK, Reading
 from reader.alignment.anchors import anchors_of
+from reader.alignment.blank_page import BlankPage
 from reader.arrays import Array, Grey
-from reader.blank_page import BlankPage
 from reader.recognition.cells import Cells
 from reader.recognition.crops import box_sizes, printed_crops
 from reader.recognition.framing import FRAMINGS

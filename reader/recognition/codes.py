@@ -8,7 +8,7 @@ from formkit.readings import BLANK, Reading
 from reader.arrays import Array, Grey
 from reader.recognition.cells import Cells
 from reader.recognition.crops import box_sizes
-from reader.recognition.writing import LEAST_WRITING, ink_in
+from reader.recognition.handwriting import LEAST_WRITING, ink_in
 
 UNREADABLE_STICKER = "something is there that cannot be read as one barcode"
 OVERHANG = 0.12

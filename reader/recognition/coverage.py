@@ -5,8 +5,8 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
+from reader.alignment.blank_page import BlankPage
 from reader.arrays import Array
-from reader.blank_page import BlankPage
 from reader.recognition.cells import Cells
 from reader.recognition.crops import families, printed_crops
 from reader.recognition.framing import MARK

@@ -6,12 +6,11 @@ from functools import cache, lru_cache
 import cv2
 import numpy as np
 
+from reader.alignment.blank_page import BlankPage
 from reader.alignment.warp import project, scaling
 from reader.arrays import Array, Grey
-from reader.blank_page import BlankPage
-from reader.lighting import shrunk
+from reader.pages.lighting import shrunk
 from reader.recognition.framing import FRAMINGS, MAX_SAMPLING_STEP, Framing
-from reader.results.twins import family_of
 
 
 def box_sizes(corners: Array) -> Array:
@@ -51,5 +50,5 @@ def families(blank: BlankPage, kind: str) -> list[list[int]]:
     """Among the cells of a kind, the groups that are printed alike."""
     groups = defaultdict(list)
     for index, position in enumerate(blank.positions[kind]):
-        groups[family_of(blank.page.cells[position])].append(index)
+        groups[blank.page.cells[position].family].append(index)
     return list(groups.values())

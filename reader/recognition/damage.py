@@ -5,7 +5,7 @@ import numpy as np
 
 from formkit.readings import Reading
 from reader.alignment.anchors import anchors_of
-from reader.alignment.refining import Alignment
+from reader.alignment.refine import Alignment
 from reader.arrays import Array
 from reader.recognition.checks import CUT_OFF, OUT_OF_PLACE
 

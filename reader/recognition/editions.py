@@ -7,9 +7,9 @@ import numpy as np
 
 from formkit.readings import Reading
 from reader.alignment.anchors import anchors_of, soft
-from reader.alignment.refining import Alignment
+from reader.alignment.blank_page import BlankPage
+from reader.alignment.refine import Alignment
 from reader.arrays import Array, Grey
-from reader.blank_page import BlankPage
 from reader.recognition.labels import labels_of
 
 RELABELLED = (

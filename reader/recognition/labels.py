@@ -6,8 +6,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from reader.alignment.blank_page import BlankPage
 from reader.arrays import Array, Grey
-from reader.blank_page import BlankPage
 
 # All in picture pixels, of which 13 make 3 mm.
 RULE_LENGTH = 25

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from formkit.readings import BLANK, Reading
-from reader.blank_page import BlankPage
+from reader.alignment.blank_page import BlankPage
 
 EMPTY_ROW_ODDS = 10
 """How much likelier a cell is to be blank when the rest of its row is. A clear digit outweighs it."""

@@ -8,10 +8,10 @@ from pathlib import Path
 import cv2
 import pypdfium2 as pdfium
 
-from formkit.page_code import PageCode
+from formkit.template.page_code import PageCode
+from reader.alignment.blank_page import BlankPage
 from reader.alignment.codes import code_anywhere
 from reader.arrays import Grey
-from reader.blank_page import BlankPage
 from reader.pages.pdfs import render
 
 CODE_DPI = 150

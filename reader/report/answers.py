@@ -9,14 +9,14 @@ from math import ceil
 
 from formkit.fields import Question
 from formkit.files import Json
-from formkit.template import Template
-from reader.results import views
-from reader.results.blocks import Blocks, Memos
-from reader.results.changes import SHEETS
-from reader.results.database import Store
-from reader.results.entries import REVIEW, VERIFIED
-from reader.results.overlaying import column_of
-from reader.results.typed_values import as_number
+from formkit.template.model import Template
+from reader.sheets import views
+from reader.sheets.entries import REVIEW, VERIFIED
+from reader.sheets.typed_values import as_number
+from reader.sheets.values import column_of
+from reader.store.blocks import SHEETS
+from reader.store.database import Store
+from reader.tables.cache import Blocks, Memos
 
 MAX_BARS = 12
 LONG_NUMBER = re.compile(r"\d{9}")

@@ -7,11 +7,11 @@ from functools import partial
 
 import numpy as np
 
-from formkit.template import Template
+from formkit.template.model import Template
 from reader.arrays import Array
-from reader.results.blocks import Blocks, Memos
-from reader.results.changes import SHEETS
-from reader.results.database import Store
+from reader.store.blocks import SHEETS
+from reader.store.database import Store
+from reader.tables.cache import Blocks, Memos
 
 UNKNOWN = -1
 MAX_RANGES = 12

@@ -4,7 +4,7 @@ from base64 import b64encode
 
 import uharfbuzz as hb
 
-from formkit.shaping import bundled_fonts, load_font
+from formkit.drawing.text import bundled_fonts, load_font
 
 FIRST_BEYOND_LATIN = 0x0590
 

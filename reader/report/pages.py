@@ -6,11 +6,11 @@ from functools import partial
 from pathlib import PurePosixPath
 
 from formkit.files import Json
-from reader.results import views
-from reader.results.blocks import Blocks, Memos
-from reader.results.changes import PAGES
-from reader.results.database import Store
-from reader.results.sheets import VOIDED
+from reader.sheets import views
+from reader.sheets.refresh import VOIDED
+from reader.store.blocks import PAGES
+from reader.store.database import Store
+from reader.tables.cache import Blocks, Memos
 
 LISTED = 200
 OUTCOMES = {

@@ -4,34 +4,35 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from flask import Flask, Response, abort, request
+import flask
+from flask import Flask, Response, abort
 
 from formkit.files import Json
 from formkit.web.app import make_app
-from reader.results.database import Store
-from reader.review import answers, doubling, grid, operators, pages, queues, searching, sheet_view
-from reader.review.asked import Asked, OvertakenError
+from reader.review import answers, double_entry, grid, operators, pages, queues, search, sheet_view
 from reader.review.leases import Leases
 from reader.review.publisher import Publisher
+from reader.review.request import OvertakenError, Request
 from reader.review.store_thread import StoreThread
-from reader.review.work_left import work_left
+from reader.sheets.tasks import work_left
+from reader.store.database import Store
 
-Handler = Callable[[Store, Asked], Json]
+Handler = Callable[[Store, Request], Json]
 
 LOOKING: dict[str, Handler] = {
     "candidates": pages.candidates,
     "cells": grid.cells,
-    "double-entry": doubling.double_entry,
+    "double-entry": double_entry.double_entry,
     "pages": pages.listing,
-    "search": searching.search,
+    "search": search.search,
     "sheet": sheet_view.sheet,
     "trust": operators.trust,
     "value": sheet_view.value,
 }
 DECIDING: dict[str, Handler] = {
     "answer": queues.answer_item,
-    "catch-up": doubling.catch_up,
-    "choose-double": doubling.choose,
+    "catch-up": double_entry.catch_up,
+    "choose-double": double_entry.choose,
     "correct": answers.answer,
     "dismiss": pages.dismiss,
     "fix": grid.fix,
@@ -53,7 +54,7 @@ def review_app(folder: Path, *, plugins: Sequence[Path] = (), back: str | None =
         with closing(Publisher(folder, plugins)) as publisher:
             publisher.notice_change()  # the last review may have been killed
             yield _routed(thread, publisher, back)
-        from reader.results.publishing import publish
+        from reader.publish import publish
 
         with Store(folder) as store:
             publish(store)
@@ -62,36 +63,39 @@ def review_app(folder: Path, *, plugins: Sequence[Path] = (), back: str | None =
 def _routed(thread: StoreThread, publisher: Publisher, back: str | None) -> Flask:
     app, leases = make_app(Path(__file__).with_name("static")), Leases()
 
-    def start(store: Store, asked: Asked) -> Json:
+    def start(store: Store, request: Request) -> Json:
         names = list(operators.decisions_by_operator(store))
         return {"folder": store.folder.resolve().name, "operators": names, "back": back}
 
-    def status(store: Store, asked: Asked) -> Json:
-        leases.tab(asked.text("tab"))
+    def status(store: Store, request: Request) -> Json:
+        leases.tab(request.text("tab"))
         return {
             "work": work_left(store),
             "trouble": publisher.trouble,
-            "behind": store.setting(doubling.BEHIND, 0),
+            "behind": store.setting(double_entry.BEHIND, 0),
         }
 
-    def leave(store: Store, asked: Asked) -> Json:
-        leases.tab(asked.text("tab")).holds = None
+    def leave(store: Store, request: Request) -> Json:
+        leases.tab(request.text("tab")).holds = None
         return {}
 
     looking = LOOKING | {
         "start": start,
         "status": status,
         "leave": leave,
-        "next": lambda store, asked: queues.next_item(store, leases, asked),
+        "next": lambda store, request: queues.next_item(store, leases, request),
     }
 
     @app.post("/api/<name>")
     def call(name: str) -> Json:
-        asked, handler = Asked(request.get_json()), looking.get(name) or DECIDING.get(name) or abort(404)
+        request, handler = (
+            Request(flask.request.get_json()),
+            looking.get(name) or DECIDING.get(name) or abort(404),
+        )
 
         def job(store: Store) -> Json:
             with store.snapshot() if name in looking else store.writing():
-                return handler(store, asked)
+                return handler(store, request)
 
         result = thread.do(job)
         if name in DECIDING:
@@ -100,10 +104,10 @@ def _routed(thread: StoreThread, publisher: Publisher, back: str | None) -> Flas
 
     @app.post("/api/rescue")
     def rescue() -> Json:
-        from reader.review import rescuing  # OpenCV and the models would slow the start
+        from reader.review import place_by_hand  # OpenCV and the models would slow the start
 
-        asked = Asked(request.get_json())
-        result = thread.do(lambda store: rescuing.rescue(store, asked))
+        request = Request(flask.request.get_json())
+        result = thread.do(lambda store: place_by_hand.rescue(store, request))
         publisher.notice_change()
         return result
 

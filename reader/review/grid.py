@@ -6,16 +6,16 @@ from math import prod
 from formkit.errors import InputError
 from formkit.files import Json
 from formkit.readings import BLANK, MARK, Reading
-from reader.results.database import Store
-from reader.results.deciding import decide
-from reader.results.decisions import CELL, VALUE, cell_field
-from reader.results.entries import EMPTY, OK, UNSURE
-from reader.results.overlaying import cells_seen, policy_of
-from reader.results.sheets import printed_on
 from reader.review.answers import saved, unchanged_leaf
-from reader.review.asked import Asked
 from reader.review.items import sureness
-from reader.review.leaves import OpenLeaf
+from reader.review.request import Request
+from reader.sheets.decide import decide
+from reader.sheets.entries import EMPTY, OK, UNSURE
+from reader.sheets.open_page import OpenLeaf
+from reader.sheets.refresh import printed_on
+from reader.sheets.values import cells_seen, policy_of
+from reader.store.database import Store
+from reader.store.decisions import CELL, VALUE, cell_field
 
 SYMBOLS = {"digit": {BLANK, *"0123456789"}, "mark": {BLANK, MARK}}
 WORTH_A_GLANCE = 0.997
@@ -26,11 +26,11 @@ MAX_LEAVES = 400
 """How many pages one request looks through."""
 
 
-def cells(store: Store, asked: Asked) -> Json:
+def cells(store: Store, request: Request) -> Json:
     """The cells of the leaves after number `after`, least sure first; with `doubtful`, only the unsure."""
-    kind, symbol, doubtful = asked.text("kind"), asked.text("symbol"), asked.flag("doubtful")
+    kind, symbol, doubtful = request.text("kind"), request.text("symbol"), request.flag("doubtful")
     query = "SELECT number, id FROM leaves WHERE number > ? AND sheet IS NOT NULL ORDER BY number LIMIT ?"
-    rows = store.rows(query, asked.get("after", int, 0), MAX_LEAVES + 1)
+    rows = store.rows(query, request.get("after", int, 0), MAX_LEAVES + 1)
     found: list[Json] = []
     after = None
     for looked, (number, id) in enumerate(rows[:MAX_LEAVES], 1):
@@ -77,9 +77,9 @@ def _unsure_cells(readings: Sequence[Reading], review_below: float) -> list[int]
     ]
 
 
-def fix(store: Store, asked: Asked) -> Json:
+def fix(store: Store, request: Request) -> Json:
     """Say what some cells hold. Each field is decoded again, and stays flagged if doubts remain."""
-    wanted = [Asked(cell) for cell in asked.each("cells", dict)]
+    wanted = [Request(cell) for cell in request.each("cells", dict)]
     fields = [unchanged_leaf(store, cell) for cell in wanted]
     decisions = []
     for cell, (leaf, path) in zip(wanted, fields, strict=True):
@@ -88,7 +88,7 @@ def fix(store: Store, asked: Asked) -> Json:
         if symbol not in SYMBOLS.get(kind, ()):
             raise InputError("That box cannot hold this. Type a digit, or a space for an empty box.")
         decisions.append(
-            decide(store, leaf.id, CELL, cell_field(path, index), symbol, operator=asked.operator)
+            decide(store, leaf.id, CELL, cell_field(path, index), symbol, operator=request.operator)
         )
     versions = [[leaf.id, path, OpenLeaf(store, leaf.id).version(path)] for leaf, path in fields]
     return saved(*decisions) | {"versions": versions}

@@ -6,11 +6,11 @@ from functools import partial
 from formkit.fields import Question
 from formkit.files import Json
 from formkit.readings import BLANK, NOT_A_DIGIT, VOID, Decoded, Reading
-from reader.results import entries as why
-from reader.results.decisions import SPOT, TYPED, UNREADABLE, VALUE
-from reader.results.overlaying import row_of
-from reader.results.reconciling import CHANGED, VANISHED
-from reader.review.leaves import OpenLeaf
+from reader.sheets import entries as why
+from reader.sheets.combine_scans import CHANGED, VANISHED
+from reader.sheets.open_page import OpenLeaf
+from reader.sheets.values import row_of
+from reader.store.decisions import SPOT, TYPED, UNREADABLE, VALUE
 
 SURE_CELL = 0.98
 MAX_PICTURES = 3

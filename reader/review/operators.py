@@ -1,14 +1,14 @@
 """Who decided how much, and the reopening of all that one person decided."""
 
 from formkit.files import Json
-from reader.results import decisions as topic
-from reader.results.database import Store
-from reader.results.deciding import decide, undo
-from reader.results.decisions import find_decisions, path_of, standing_beside
-from reader.results.overlaying import reopened
-from reader.review.asked import Asked
-from reader.review.columns import columns
-from reader.review.rates import rates
+from reader.review.double_entry import columns
+from reader.review.request import Request
+from reader.sheets.decide import decide, undo
+from reader.sheets.error_rates import rates
+from reader.sheets.values import reopened
+from reader.store import decisions as topic
+from reader.store.database import Store
+from reader.store.decisions import find_decisions, path_of, standing_beside
 
 ON_VALUES = (topic.VALUE, topic.CELL, topic.TYPED)
 ON_PAGES = (topic.VOID, topic.PAIR, topic.JOIN, topic.ALONE, topic.DISMISS)
@@ -21,7 +21,7 @@ def decisions_by_operator(store: Store) -> dict[str, int]:
     return {row[0]: row[1] for row in store.rows(query, topic.UNDO, topic.REOPEN)}
 
 
-def trust(store: Store, asked: Asked) -> Json:
+def trust(store: Store, request: Request) -> Json:
     return {
         "rates": [rate._asdict() for rate in rates(store)],
         "operators": list(decisions_by_operator(store).items()),
@@ -29,13 +29,15 @@ def trust(store: Store, asked: Asked) -> Json:
     }
 
 
-def reopen(store: Store, asked: Asked) -> Json:
+def reopen(store: Store, request: Request) -> Json:
     """Values go back into their queues as they stand, and decisions on pages are undone.
 
     Call it again with `after` until that is null.
     """
     query = "SELECT number FROM decisions WHERE number > ? AND +operator = ? ORDER BY number LIMIT ?"
-    numbers = [number for (number,) in store.rows(query, asked.get("after", int, 0), asked.text("of"), STEP)]
+    numbers = [
+        number for (number,) in store.rows(query, request.get("after", int, 0), request.text("of"), STEP)
+    ]
     count = 0
     for number in numbers:
         (decision,) = find_decisions(store, "number = ?", number)
@@ -43,9 +45,9 @@ def reopen(store: Store, asked: Asked) -> Json:
         if decision not in standing.get((decision.topic, decision.field), ()):
             continue
         if decision.topic in ON_VALUES and decision.id not in reopened(standing, path):
-            decide(store, decision.capture, topic.REOPEN, path, decision.id, operator=asked.operator)
+            decide(store, decision.capture, topic.REOPEN, path, decision.id, operator=request.operator)
             count += 1
         elif decision.topic in ON_PAGES:
-            undo(store, decision, operator=asked.operator)
+            undo(store, decision, operator=request.operator)
             count += 1
     return {"reopened": count, "after": numbers[-1] if len(numbers) == STEP else None}

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from formkit.errors import InputError
 from formkit.fields.registry import load_plugin
-from reader.results.database import Store
+from reader.store.database import Store
 
 PAUSE_SECONDS = 3
 REST = 4
@@ -66,7 +66,7 @@ class Publisher:
 
 
 def _publish(folder: Path, plugins: Sequence[Path], telling: Connection) -> None:
-    from reader.results.publishing import HeldOpenError, publish
+    from reader.publish import HeldOpenError, publish
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):

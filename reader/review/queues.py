@@ -2,56 +2,56 @@
 
 from formkit.errors import InputError
 from formkit.files import Json
-from reader.results.database import Store
-from reader.results.decisions import SPOT, TYPED, VALUE, Sample
-from reader.results.tasks import CHECK, DOUBLE, SETTLE, WRITE
 from reader.review import spot_checks
 from reader.review.answers import answer
-from reader.review.asked import Asked
 from reader.review.items import item_of
 from reader.review.leases import Key, Leases
-from reader.review.leaves import OpenLeaf
+from reader.review.request import Request
+from reader.sheets.open_page import OpenLeaf
+from reader.sheets.tasks import CHECK, DOUBLE, SETTLE, WRITE
+from reader.store.database import Store
+from reader.store.decisions import SPOT, TYPED, VALUE, Sample
 
 TOPICS = {CHECK: VALUE, WRITE: VALUE, SETTLE: VALUE, DOUBLE: TYPED, SPOT: SPOT}
 
 
-def _queue(asked: Asked) -> str:
-    if (queue := asked.text("queue")) not in TOPICS:
+def _queue(request: Request) -> str:
+    if (queue := request.text("queue")) not in TOPICS:
         raise InputError(f'There is no queue "{queue}". Use one of: {", ".join(TOPICS)}.')
     return queue
 
 
-def _pool(asked: Asked) -> Sample:
-    return Sample(asked.text("of", ""), asked.text("column", ""))
+def _pool(request: Request) -> Sample:
+    return Sample(request.text("of", ""), request.text("column", ""))
 
 
-def next_item(store: Store, leases: Leases, asked: Asked) -> Json:
+def next_item(store: Store, leases: Leases, request: Request) -> Json:
     """`skip` passes over the tab's item, `again` brings the skipped back, and `prefer` names an item."""
-    queue, tab = _queue(asked), leases.tab(asked.text("tab"))
-    if asked.flag("skip") and tab.holds:
+    queue, tab = _queue(request), leases.tab(request.text("tab"))
+    if request.flag("skip") and tab.holds:
         tab.skipped.add(tab.holds)
-    if asked.flag("again"):
+    if request.flag("again"):
         tab.skipped.clear()
-    held = leases.held_by_others(asked.text("tab"))
+    held = leases.held_by_others(request.text("tab"))
     keys: list[Key] = []
-    if asked.has("prefer"):
-        prefer = Asked(asked.get("prefer", dict))
+    if request.has("prefer"):
+        prefer = Request(request.get("prefer", dict))
         keys = [key for key in [(prefer.text("leaf"), prefer.text("field"))] if key not in held]
     if queue == SPOT:
-        keys = keys or spot_checks.draw(store, _pool(asked), asked.operator, held | tab.skipped)
-        counts = {"checked": spot_checks.count(store, _pool(asked))}
+        keys = keys or spot_checks.draw(store, _pool(request), request.operator, held | tab.skipped)
+        counts = {"checked": spot_checks.count(store, _pool(request))}
     else:
         mine = "FROM tasks WHERE kind = ? AND typist != ?"
         passed = held | tab.skipped
         rows = store.rows(
-            f"SELECT leaf, field {mine} ORDER BY rank LIMIT ?", queue, asked.operator, len(passed) + 2
+            f"SELECT leaf, field {mine} ORDER BY rank LIMIT ?", queue, request.operator, len(passed) + 2
         )
         waiting = [(leaf, field) for leaf, field in rows]
         is_task = f"SELECT 1 {mine} AND leaf = ? AND field = ?"
-        keys = [key for key in keys if store.one(is_task, queue, asked.operator, *key)]
+        keys = [key for key in keys if store.one(is_task, queue, request.operator, *key)]
         keys += [key for key in waiting if key not in passed]
         counts = {
-            "left": store.one(f"SELECT count(*) {mine}", queue, asked.operator),
+            "left": store.one(f"SELECT count(*) {mine}", queue, request.operator),
             "skipped": len(tab.skipped.intersection(waiting)),
         }
     tab.holds = keys[0] if keys else None
@@ -60,11 +60,14 @@ def next_item(store: Store, leases: Leases, asked: Asked) -> Json:
     return {"item": item, "upcoming": upcoming, **counts}
 
 
-def answer_item(store: Store, asked: Asked) -> Json:
-    kind = TOPICS[_queue(asked)]
+def answer_item(store: Store, request: Request) -> Json:
+    kind = TOPICS[_queue(request)]
     if kind != SPOT:
-        return answer(store, asked, kind)
-    leaf = OpenLeaf(store, asked.text("leaf"))
+        return answer(store, request, kind)
+    leaf = OpenLeaf(store, request.text("leaf"))
     return answer(
-        store, asked, SPOT, spot_checks.sample_for(leaf, asked.text("field"), _pool(asked), asked.operator)
+        store,
+        request,
+        SPOT,
+        spot_checks.sample_for(leaf, request.text("field"), _pool(request), request.operator),
     )

@@ -1,18 +1,18 @@
 """A whole sheet, with its values where they stand on the page and the record of its decisions."""
 
 from formkit.files import Json
-from reader.results.database import Store
-from reader.results.decisions import TYPED, UNDO, VOID, Decision, history_of_leaf
-from reader.results.entries import DOUBLE
-from reader.results.overlaying import row_of
-from reader.review.asked import Asked
 from reader.review.items import item_of, symbols_of
-from reader.review.leaves import OpenLeaf, leaves_of
 from reader.review.pages import joinings
+from reader.review.request import Request
+from reader.sheets.entries import DOUBLE
+from reader.sheets.open_page import OpenLeaf, leaves_of
+from reader.sheets.values import row_of
+from reader.store.database import Store
+from reader.store.decisions import TYPED, UNDO, VOID, Decision, history_of_leaf
 
 
-def sheet(store: Store, asked: Asked) -> Json:
-    leaves = leaves_of(store, OpenLeaf(store, asked.text("leaf")).row["sheet"])
+def sheet(store: Store, request: Request) -> Json:
+    leaves = leaves_of(store, OpenLeaf(store, request.text("leaf")).row["sheet"])
     history = [_record(leaf, decision) for leaf in leaves for decision in history_of_leaf(store, leaf.id)]
     return {
         "voided": leaves[0].voided,
@@ -22,8 +22,8 @@ def sheet(store: Store, asked: Asked) -> Json:
     }
 
 
-def value(store: Store, asked: Asked) -> Json:
-    return item_of(OpenLeaf(store, asked.text("leaf")), asked.text("field"))
+def value(store: Store, request: Request) -> Json:
+    return item_of(OpenLeaf(store, request.text("leaf")), request.text("field"))
 
 
 def _values(leaf: OpenLeaf) -> list[Json]:

@@ -4,14 +4,14 @@ import random
 from collections.abc import Collection
 
 from formkit.errors import InputError
-from reader.results.database import Store
-from reader.results.decisions import SPOT, VALUE, Sample, find_decisions, sample_of
-from reader.results.entries import EMPTY, OK, VERIFIED
-from reader.results.overlaying import column_of
-from reader.results.sheets import printed_on
-from reader.review.asked import OvertakenError
 from reader.review.leases import Key
-from reader.review.leaves import OpenLeaf
+from reader.review.request import OvertakenError
+from reader.sheets.entries import EMPTY, OK, VERIFIED
+from reader.sheets.open_page import OpenLeaf
+from reader.sheets.refresh import printed_on
+from reader.sheets.values import column_of
+from reader.store.database import Store
+from reader.store.decisions import SPOT, VALUE, Sample, find_decisions, sample_of
 
 RANDOM_TRIES = 400
 """After this many misses the pool is nearly used up, and is gone through in full."""

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TypeVar
 
-from reader.results.database import Store
+from reader.store.database import Store
 
 T = TypeVar("T")
 

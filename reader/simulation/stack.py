@@ -13,15 +13,16 @@ from numpy.random import Generator
 
 from formkit.errors import InputError, suggest
 from formkit.files import replacing
-from formkit.form_files import Form
-from formkit.rules.sampling import keeping_rules
+from formkit.rules.rulebook import rulebook_of
+from formkit.rules.samples import keeping_rules
+from formkit.template.files import Form
+from formkit.template.print_runs import PrintRuns
 from reader.alignment.codes import code_anywhere
 from reader.arrays import Grey
 from reader.pages.pdfs import render
-from reader.print_runs import PrintRuns
-from reader.simulation.capturing import CAPTURES, Shot
-from reader.simulation.filling import Writer, sample_values
+from reader.simulation.captures import CAPTURES, Shot
 from reader.simulation.handwriting import HandwritingSet
+from reader.simulation.writer import Writer, sample_values
 
 TRUTH = "truth.csv"
 
@@ -66,7 +67,7 @@ class Printer:
     def sample(self, copy: int, rng: Generator) -> dict[str, str]:
         """Values for a copy that keep the form's rules, given what is printed on it."""
         spec = self.template.spec
-        given = self._given(self._printed(copy, 0), 0) if spec.rulebook else {}
+        given = self._given(self._printed(copy, 0), 0) if rulebook_of(spec) else {}
         return keeping_rules(spec, sample_values(spec, rng), Random(int(rng.integers(2**63))), given)
 
     def _printed(self, copy: int, index: int) -> Grey:

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from formkit.style import NUMERALS
+from formkit.drawing.style import NUMERALS
 from reader.arrays import Grey
 from reader.simulation.handwriting import HandwritingSet
 

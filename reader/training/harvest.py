@@ -11,17 +11,17 @@ import cv2
 import numpy as np
 
 from formkit.errors import InputError
-from formkit.form_files import Form
 from formkit.readings import BLANK, NOT_A_DIGIT, VOID
+from formkit.template.files import Form
+from reader.alignment.blank_page import BlankPage
 from reader.arrays import Array, Grey
-from reader.blank_page import BlankPage
 from reader.recognition.crops import cut, printed_crops
 from reader.recognition.digits import SYMBOLS, digit_reader
 from reader.recognition.framing import DIGIT
-from reader.results import views
-from reader.results.database import Store
-from reader.results.entries import VERIFIED
+from reader.sheets import views
+from reader.sheets.entries import VERIFIED
 from reader.simulation.handwriting import NO_WRITER, HandwritingSet
+from reader.store.database import Store
 
 DICTATED = re.compile(r"write_([0-9])")
 """A field with such a name tells people which digit to write, so it needs no labelling."""

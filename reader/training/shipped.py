@@ -59,13 +59,13 @@ def train(kind: str, sources: tuple[Samples, Samples], options: argparse.Namespa
     # Imported late, so that the processes which draw samples do not each load Keras.
     import keras
 
-    from reader.training import fitting, networks, weights
+    from reader.training import fit, networks, weights
 
     keras.utils.set_random_seed(options.seed)
     keras.config.set_dtype_policy(options.precision)
     classes, out = sources[0].classes, options.out
     view = "zoomed" if kind == "digit" else "whole"
-    course = fitting.Course(
+    course = fit.Course(
         classes, view, options.epochs, options.batch, options.rate, digit_weight=2, seed=options.seed
     )
     history = read_description(out)["history"] if (out / DESCRIPTION).exists() else {}
@@ -82,14 +82,12 @@ def train(kind: str, sources: tuple[Samples, Samples], options: argparse.Namespa
     for size in options.networks:
         network = saved(size) if options.resume else networks.build_network(kind, size, len(classes))
         taught = size == "quick" and "careful" in history
-        targets = fitting.taught_by(saved("careful"), course, training) if taught else None
+        targets = fit.taught_by(saved("careful"), course, training) if taught else None
         progress = keras.callbacks.LambdaCallback(on_epoch_end=partial(checkpoint, size, network))
-        history[size] = fitting.fit(
-            network, course, training, validation, targets=targets, callbacks=[progress]
-        )
-        fitting.calibrate(network, course, validation)
+        history[size] = fit.fit(network, course, training, validation, targets=targets, callbacks=[progress])
+        fit.calibrate(network, course, validation)
         weights.save_weights(network, out / f"{size}.npz")
-        weights.describe(out, kind, "formkit", course, fitting.shares_of(training, course), history)
+        weights.describe(out, kind, "formkit", course, fit.shares_of(training, course), history)
 
 
 def blend(folder: Path, earlier: Path) -> None:

@@ -9,11 +9,11 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from formkit.drawing.style import NUMERALS, scripts_of
 from formkit.errors import InputError
-from formkit.style import NUMERALS, scripts_of
 from reader.arrays import Grey
-from reader.pages.opening import load_reference
-from reader.results.database import STORE_NAME
+from reader.outcomes import STORE_NAME
+from reader.pages.documents import load_reference
 from reader.simulation.handwriting import (
     NO_WRITER,
     TEST,

@@ -11,7 +11,7 @@ import numpy as np
 from reader.arrays import Array
 from reader.quiet import quietly
 from reader.recognition.model import DESCRIPTION, MODEL_FORMAT, damaged, scripts_in
-from reader.training.fitting import Course, History
+from reader.training.fit import Course, History
 
 EXAMPLES = 512
 EMBEDDING_GAIN = 32

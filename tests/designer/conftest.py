@@ -1,9 +1,9 @@
 from contextlib import contextmanager
 
-import browser
 import pytest
 
-from designer.person import Person
+from tests.designer.person import Person
+from tests.support import browser
 
 
 @pytest.fixture(scope="module")

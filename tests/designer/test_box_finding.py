@@ -1,10 +1,10 @@
 import cv2
 import numpy as np
 import pytest
-from office import REGISTER, Office
 
-from designer.boxes import share_found, worn
-from formkit.designer.box_finding import find_boxes
+from formkit.designer.find_boxes import find_boxes
+from tests.designer.boxes import share_found, worn
+from tests.support.office import REGISTER, Office
 
 BUBBLES = {
     "id": "test",

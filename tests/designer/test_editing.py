@@ -1,9 +1,9 @@
 import json
 
-from office import ROOT
 from playwright.sync_api import expect
 
-from designer.xlsforms import grids, household_survey, save
+from tests.support.office import ROOT
+from tests.support.xlsforms import grids, household_survey, save
 
 HOSTILE = "<img src=x onerror=alert(1)>"
 SPEC = {

@@ -7,12 +7,12 @@ from io import BytesIO
 from zipfile import ZipFile
 
 import pytest
-from office import REGISTER, Office, run_formkit
 from werkzeug.test import Client
 
 from formkit.designer.app import designer_app
-from formkit.form_files import find_forms
+from formkit.template.files import find_forms
 from reader.for_designer import ReaderForDesigner
+from tests.support.office import REGISTER, Office, run_formkit
 
 
 class Desk:

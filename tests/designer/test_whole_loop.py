@@ -4,13 +4,13 @@ import json
 
 import cv2
 import numpy as np
-from office import Office, run_formkit
 from openpyxl import load_workbook
-from review.keyboard import Keyboard
 
-from formkit.form_files import load_form
-from formkit.template import Cell
-from reader.pages.opening import load_reference
+from formkit.template.files import load_form
+from formkit.template.model import Cell
+from reader.pages.documents import load_reference
+from tests.review.keyboard import Keyboard
+from tests.support.office import Office, run_formkit
 
 TICKS = {"Pregnant": "गर्भवती", "Child under 2": "बच्चा 2 साल से छोटा", "Agrees to calls": "कॉल की सहमति"}
 CLINIC = {

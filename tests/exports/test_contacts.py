@@ -1,10 +1,10 @@
 import openpyxl
 import pytest
-from office import read_csv, run_formkit
 
-from exports.desk import ASHA, BINA, CHAND, DEVI, ESHA, MOBILIZER, Desk, roster
 from formkit.errors import InputError
 from reader import api
+from tests.support.desk import ASHA, BINA, CHAND, DEVI, ESHA, MOBILIZER, Desk, roster
+from tests.support.office import read_csv, run_formkit
 
 CARD = {"id": "card", "fields": [{"type": "digits", "name": "phone", "length": 10}]}
 

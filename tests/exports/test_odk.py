@@ -8,20 +8,20 @@ import cv2
 import numpy as np
 import openpyxl
 import pytest
-from designer.xlsforms import grids, household_survey, row, save
-from office import ROOT, Office, read_csv, run_formkit
 from pyxform.xls2xform import convert
 
-from exports.desk import ASHA, BINA, CHAND, DEVI, MOBILIZER, Desk, roster
-from formkit.building import build
-from formkit.rules.sampling import keeping_rules
-from formkit.spec import load_spec
-from formkit.xlsform.importing import import_xlsform
+from formkit.checker import load_spec
+from formkit.printing.build import build
+from formkit.rules.samples import keeping_rules
+from formkit.xlsform.to_spec import import_xlsform
 from reader import api
-from reader.results.database import Store
-from reader.results.deciding import decide
-from reader.results.decisions import UNREADABLE, VALUE
-from reader.simulation.filling import sample_values
+from reader.sheets.decide import decide
+from reader.simulation.writer import sample_values
+from reader.store.database import Store
+from reader.store.decisions import UNREADABLE, VALUE
+from tests.support.desk import ASHA, BINA, CHAND, DEVI, MOBILIZER, Desk, roster
+from tests.support.office import ROOT, Office, read_csv, run_formkit
+from tests.support.xlsforms import grids, household_survey, row, save
 
 XFORMS = "{http://www.w3.org/2002/xforms}"
 TEMPLATE = "{http://openrosa.org/javarosa}template"

@@ -6,9 +6,9 @@ import sys
 from xml.etree import ElementTree
 
 import pytest
-from office import ROOT, read_csv
 
-from exports.desk import ASHA, BINA, CHAND, DEVI, ESHA, MOBILIZER, Desk, roster
+from tests.support.desk import ASHA, BINA, CHAND, DEVI, ESHA, MOBILIZER, Desk, roster
+from tests.support.office import ROOT, read_csv
 
 STUDY = ROOT / "examples" / "outreach-study"
 TRAINED, STRANGER, SECOND_MOBILIZER = "9123456780", "9012345678", "7250913846"

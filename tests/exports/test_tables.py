@@ -7,11 +7,11 @@ import zipfile
 import cv2
 import openpyxl
 import pytest
-from office import Office, read_csv, run_formkit
 
-from exports.desk import ASHA, BINA, MOBILIZER, Desk, as_libreoffice_shows, roster
 from formkit.errors import InputError
 from reader import api
+from tests.support.desk import ASHA, BINA, MOBILIZER, Desk, as_libreoffice_shows, roster
+from tests.support.office import Office, read_csv, run_formkit
 
 URDU = "میرا نام زینب ہے"
 CLINIC = {

@@ -1,8 +1,8 @@
 import pytest
-from office import read_csv
 
-from exports.desk import ASHA, BINA, CHAND, DEVI, ESHA, Desk, roster
 from formkit.errors import InputError
+from tests.support.desk import ASHA, BINA, CHAND, DEVI, ESHA, Desk, roster
+from tests.support.office import read_csv
 
 
 def totals(desk, **options):

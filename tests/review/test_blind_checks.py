@@ -4,7 +4,7 @@ import pytest
 
 from formkit.readings import Reading
 from reader import api
-from review.bench import FILLED, PHONE, SECOND, Bench
+from tests.support.bench import FILLED, PHONE, SECOND, Bench
 
 COLUMN = "roster-members.phone"
 

@@ -2,13 +2,13 @@ import json
 
 import numpy as np
 import pytest
-from exports.desk import big_store
-from office import ROOT
 
-from formkit.building import build
-from formkit.spec import load_spec
-from reader.simulation.filling import sample_values
-from review.bench import Bench, about
+from formkit.checker import load_spec
+from formkit.printing.build import build
+from reader.simulation.writer import sample_values
+from tests.support import made_up
+from tests.support.bench import Bench, about
+from tests.support.office import ROOT
 
 
 @pytest.mark.parametrize("path", sorted((ROOT / "examples").glob("*.json")), ids=lambda path: path.stem)
@@ -16,7 +16,7 @@ def test_accepting_what_is_shown_keeps_the_value_of_every_kind_of_field(tmp_path
     spec = load_spec(path)
     values = sample_values(spec, np.random.default_rng(0))
     coded = {question.name: values[question.name] for question in spec.given_at_printing}
-    form = build(spec, tmp_path / "form", values=[coded], run=big_store["RUN"])
+    form = build(spec, tmp_path / "form", values=[coded], run=made_up.RUN)
     bench = Bench(tmp_path, json.loads(path.read_bytes()), form=form)
     sheet = bench.add(values)
     (a,) = reviewers(bench.out, "A")

@@ -2,17 +2,17 @@ import shutil
 import time
 from contextlib import contextmanager
 
-import browser
 import cv2
 import numpy as np
 import pytest
-from office import Office, read_csv
 from playwright.sync_api import expect
 
 from reader.outcomes import Unread
-from review.bench import FILLED, PHONE, ROSTER, SECOND, TWO_PAGES, Bench
-from review.keyboard import Keyboard
-from review.test_pages import suspect, uncoded
+from tests.review.keyboard import Keyboard
+from tests.review.test_pages import suspect, uncoded
+from tests.support import browser
+from tests.support.bench import FILLED, PHONE, ROSTER, SECOND, TWO_PAGES, Bench
+from tests.support.office import Office, read_csv
 
 
 @pytest.fixture(scope="module")

@@ -1,7 +1,7 @@
 from reader import api
-from reader.results.binding import bind
-from reader.results.database import Store
-from review.bench import FILLED, PHONE, TWO_PAGES, Bench
+from reader.sheets.join_pages import bind
+from reader.store.database import Store
+from tests.support.bench import FILLED, PHONE, TWO_PAGES, Bench
 
 THREE_PAGES = TWO_PAGES | {
     "fields": [

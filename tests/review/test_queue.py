@@ -1,8 +1,8 @@
 import pytest
 
 from formkit.readings import Reading
-from reader.results.database import Store
-from review.bench import FILLED, PHONE, ROSTER, SECOND, Bench, about
+from reader.store.database import Store
+from tests.support.bench import FILLED, PHONE, ROSTER, SECOND, Bench, about
 
 
 def rereading(bench, path, cells):

@@ -3,12 +3,12 @@ import shutil
 import cv2
 import numpy as np
 import pytest
-from office import Office
 
-from formkit.building import build
-from formkit.spec import parse_spec
+from formkit.checker import parse_spec
+from formkit.printing.build import build
 from reader import api
-from review.bench import ROSTER, TWO_PAGES
+from tests.support.bench import ROSTER, TWO_PAGES
+from tests.support.office import Office
 
 WHOLE = [0, 0, 1, 0, 1, 1, 0, 1]
 

@@ -6,11 +6,11 @@ from http.client import HTTPConnection, HTTPException
 from urllib.parse import urlsplit
 
 import pytest
-from browser import Server
-from office import read_csv, run_formkit
 
 from reader import api
-from review.bench import PHONE, Bench, about
+from tests.support.bench import PHONE, Bench, about
+from tests.support.browser import Server
+from tests.support.office import read_csv, run_formkit
 
 
 def request(server, path, body=None, **headers):

@@ -4,13 +4,13 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from office import read_csv
 
-from formkit.adopting import adopt
+from formkit.adopt.adopt import adopt
 from formkit.api import build, load_form, load_spec
 from formkit.files import parse_json
 from reader import api
-from reader.pages.opening import load_reference
+from reader.pages.documents import load_reference
+from tests.support.office import read_csv
 
 TABLES = ("values.csv", "pages.csv", "kept.csv", "kept-people.csv")
 WRITTEN = {"block": "गया", "worker": "204815", "meets": "weekly", "people[1].number": "9876543210"}

@@ -1,0 +1,1 @@
+"""Makes someone else's form readable, from a picture of it."""

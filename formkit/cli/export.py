@@ -1,0 +1,111 @@
+"""Commands that hand the data on, and that take personal data out."""
+
+import sys
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from formkit.cli.options import Plugins, ResultsFolder
+from formkit.cli.output import printable
+from formkit.errors import InputError
+
+app = typer.Typer()
+OneForm = Annotated[str | None, typer.Option(metavar="ID", help="Only this form. By default all.")]
+
+
+def _option(metavar: str, help: str) -> Any:
+    return typer.Option(metavar=metavar, help=help)
+
+
+def _flag(name: str, help: str) -> Any:
+    return typer.Option(name, help=help)
+
+
+def _report(counts: Mapping[str, int], notes: Iterable[str]) -> None:
+    for what, count in counts.items():
+        print(printable(f"{count:>9,}  {what}"))
+    for note in notes:
+        print(printable(note))
+
+
+@app.command()
+def export(
+    folder: ResultsFolder,
+    format: Annotated[str, _option("NAME", "xlsx, csv, json, odk, contacts, totals, or a plug-in's.")],
+    out: Annotated[Path, _option("PATH", "The file to write; for csv and odk a folder or a .zip.")],
+    form: OneForm = None,
+    share: Annotated[str | None, _option("drop|hash", "For outsiders: drop or hash personal fields.")] = None,
+    key: Annotated[
+        Path | None, _option("FILE", "The secret for hashing. By default the folder's own.")
+    ] = None,
+    pictures: Annotated[
+        bool, _flag("--pictures", "csv, json, odk: add the handwriting as pictures.")
+    ] = False,
+    changes: Annotated[bool, _flag("--changes", "contacts, odk: only what changed since last time.")] = False,
+    phone: Annotated[str | None, _option("FIELD", "contacts: the field with the numbers.")] = None,
+    region: Annotated[
+        str | None, _option("CODE", "contacts: their country, if the form does not say.")
+    ] = None,
+    consent: Annotated[str | None, _option("FIELD[=OPTION]", "contacts: what says that they agree.")] = None,
+    waive_consent: Annotated[bool, _flag("--waive-consent", "contacts: you have consent otherwise.")] = False,
+    column: Annotated[list[str] | None, _option("FIELD", "contacts: a column to add. Repeatable.")] = None,
+    do_not_call: Annotated[list[Path] | None, _option("FILE", "contacts: numbers never to list.")] = None,
+    may_call: Annotated[list[Path] | None, _option("FILE", "contacts: numbers to allow again.")] = None,
+    list_name: Annotated[str | None, _option("NAME", "contacts: keeps several lists' changes apart.")] = None,
+    by: Annotated[list[str] | None, _option("FIELD", "totals: a field to group by. Repeatable.")] = None,
+    month: Annotated[str | None, _option("FIELD|none", "totals: the date that gives the month.")] = None,
+    odk_id: Annotated[str | None, _option("ID", "odk: the form's id on the server, if it differs.")] = None,
+    odk_version: Annotated[str | None, _option("TEXT", "odk: its version there, if it differs.")] = None,
+    afresh: Annotated[bool, _flag("--afresh", "odk: the server has no earlier export.")] = False,
+    plugin: Plugins = None,
+) -> None:
+    """Write the results for Excel, ODK, Kobo, a calling system or a monthly report."""
+    from reader import api
+
+    options = api.ExportOptions(
+        form, share, key, pictures, changes, phone, region, consent, waive_consent, column or (),
+        do_not_call or (), may_call or (), list_name, by or (), month, odk_id, odk_version, afresh,
+    )  # fmt: skip
+    with api.Results(folder) as results:
+        exported = results.export(format, out, options)
+    print(printable(f"Wrote {out}."))
+    _report(exported.counts, exported.notes)
+
+
+@app.command()
+def purge(
+    folder: ResultsFolder,
+    pictures: Annotated[bool, _flag("--pictures", "The pictures of all pages.")] = False,
+    field: Annotated[
+        list[str] | None, _option("FIELD", "A field or table, on all sheets read so far.")
+    ] = None,
+    person: Annotated[
+        list[str] | None, _option("NUMBER|FIELD=VALUE", "Whoever has this number or value.")
+    ] = None,
+    people: Annotated[list[Path] | None, _option("FILE", "Whoever has a number in this CSV or XLSX.")] = None,
+    sheet: Annotated[list[str] | None, _option("ID", "A whole sheet.")] = None,
+    row: Annotated[list[str] | None, _option("TABLE[N]", "With --sheet: only this row of it.")] = None,
+    form: OneForm = None,
+    readmit: Annotated[list[str] | None, _option("NUMBER", "Keep this person's new rows again.")] = None,
+    yes: Annotated[bool, _flag("--yes", "Do not ask first.")] = False,
+    plugin: Plugins = None,
+) -> None:
+    """Remove pictures, fields or a person from a results folder for good. Most options are repeatable."""
+    from reader import api
+
+    options = api.PurgeOptions(
+        pictures, field or (), person or (), people or (), sheet or (), row or (), form, readmit or ()
+    )
+    with api.Results(folder) as results:
+        plan = results.plan_purge(options)
+        print("This cannot be undone:")
+        _report(plan.counts, plan.notes)
+        if not yes and not sys.stdin.isatty():
+            raise InputError("Nothing was purged. If that is what you want, run it again with --yes.")
+        if not (yes or typer.confirm("Purge?")):
+            print("Nothing was purged.")
+            return
+        notes = results.purge(plan)
+    _report({}, ["Purged.", *notes])

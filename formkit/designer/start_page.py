@@ -1,0 +1,73 @@
+"""The start page's requests: the ways in which a form can begin."""
+
+from functools import cache
+
+from formkit.checker import load_spec
+from formkit.designer.preview import page_picture, pdf_of
+from formkit.designer.projects import FIELDS_FILE, Project, new_project, projects_in
+from formkit.designer.studio import Request, Studio
+from formkit.files import Json, write_bytes
+from formkit.layout.flow import lay_out
+from formkit.spec.examples import EXAMPLES, example_names, start_from
+
+THUMBNAIL_WIDTH = 420
+
+
+def gallery(studio: Studio, request: Request) -> Json:
+    return {
+        "folder": str(studio.folder),
+        "first": studio.first,
+        "forms": [
+            {"file": project.path.name, "title": data.get("title", project.stem)}
+            for project, data in projects_in(studio.folder)
+        ],
+        "examples": [
+            {"name": name, "title": Project(EXAMPLES / f"{name}.json").load()[0].get("title", name)}
+            for name in example_names()
+        ],
+    }
+
+
+@cache
+def thumbnail(example: str) -> bytes:
+    return page_picture(pdf_of(lay_out(load_spec(EXAMPLES / f"{example}.json"))), 0, THUMBNAIL_WIDTH)
+
+
+def _created(project: Project, data: Json) -> Json:
+    project.save(data, None)
+    return {"file": project.path.name}
+
+
+def from_nothing(studio: Studio, request: Request) -> Json:
+    project = new_project(studio.folder, request.text("name"))
+    return _created(project, {"id": project.stem, **request.data})
+
+
+def from_example(studio: Studio, request: Request) -> Json:
+    project = new_project(studio.folder, example := request.text("example"))
+    start_from(example, project.path)
+    return {"file": project.path.name}
+
+
+def from_xlsform(studio: Studio, request: Request) -> Json:
+    from formkit.xlsform.remarks import as_text, by_heading
+    from formkit.xlsform.to_spec import import_xlsform
+
+    with studio.uploads.used_up(request.text("upload")) as path:
+        data, remarks = import_xlsform(path)
+    project = new_project(studio.folder, path.stem)
+    created = {**_created(project, data), "remarks": by_heading(remarks)}
+    if remarks:
+        project.files.mkdir()
+        write_bytes(notes := project.files / "import-notes.txt", as_text(remarks).encode())
+        created["notes"] = str(notes)
+    return created
+
+
+def from_paper(studio: Studio, request: Request) -> Json:
+    with studio.uploads.used_up(upload := request.text("upload")) as path:
+        size = studio.reference(path).sizes[0]
+        project = new_project(studio.folder, path.stem, FIELDS_FILE)
+        studio.uploads.move(upload, studio.folder / f"{project.stem}.reference{path.suffix or '.picture'}")
+    blank = request.get("blank", bool)
+    return _created(project, {"id": project.stem, "size": size, "reference_is_blank": blank, "fields": []})

@@ -1,0 +1,1 @@
+"""What can stand on a page: shapes, and text in any script."""

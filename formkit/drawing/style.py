@@ -1,0 +1,155 @@
+"""What all fields of a form share: its languages, its direction and the way it sets text."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+from formkit.drawing.phrases import RIGHT_TO_LEFT, base_language
+from formkit.drawing.shapes import Align, Drawing, TextLine, stacked
+
+Label: TypeAlias = str | Mapping[str, str]
+
+POINT = 25.4 / 72
+REGULAR, BOLD = 400, 650
+SECOND_LANGUAGE = 0.86
+WORDS_AT_FIRST = 16
+NUMERALS = {
+    "latin": "0123456789",
+    "devanagari": "०१२३४५६७८९",
+    "bengali": "০১২৩৪৫৬৭৮৯",
+    "persian": "۰۱۲۳۴۵۶۷۸۹",
+    "urdu": "۰۱۲۳۴۵۶۷۸۹",
+    "arabic": "٠١٢٣٤٥٦٧٨٩",
+}
+NUMERAL_ALIASES = {"pashto": "persian", "dari": "persian"}
+
+
+def scripts_of(numerals: str | list[str]) -> tuple[str, ...]:
+    names = [numerals] if isinstance(numerals, str) else numerals
+    return tuple(dict.fromkeys(NUMERAL_ALIASES.get(name, name) for name in names))
+
+
+def in_language(label: Label, language: str) -> str:
+    """Failing that language, in the first that the label has."""
+    return label if isinstance(label, str) else label.get(language) or next(filter(None, label.values()), "")
+
+
+def all_wordings(label: Label) -> list[str]:
+    """Also in the languages that are not printed."""
+    return [label] if isinstance(label, str) else list(label.values())
+
+
+def ascii_digits(text: str) -> str:
+    """The text with the digits of any script as 0 to 9."""
+    return text if text.isascii() else "".join(str(unicodedata.decimal(char, char)) for char in text)
+
+
+def folded(text: str) -> str:
+    """The same for spellings that differ only in case, spacing, a final stop or how accents are stored."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".")
+
+
+class _Face(NamedTuple):
+    em: float
+    weight: int
+    grey: float
+
+
+@dataclass(frozen=True)
+class Style:
+    languages: tuple[str, ...]
+    rtl: bool
+    numerals: tuple[str, ...]
+    correction: str
+    """`fill` if the form tells people to black out a wrong mark, else `none`."""
+
+    extra_fonts: tuple[str, ...] = ()
+
+    def _by_language(self, label: Label) -> dict[str, str]:
+        """Each different wording, and the language that it is in."""
+        if isinstance(label, str):
+            return {label: self.languages[0]} if label.strip() else {}
+        chosen = [code for code in self.languages if label.get(code)] or list(label)[:1]
+        return {label[code]: code for code in chosen if label[code].strip()}
+
+    def wordings(self, label: Label) -> list[str]:
+        """The label in each of the form's languages that it has."""
+        return list(self._by_language(label))
+
+    def first_wording(self, label: Label) -> str:
+        return next(iter(self._by_language(label)), "")
+
+    def numeral(self, text: str, numerals: tuple[str, ...] = ()) -> str:
+        """The text with its digits as people write them on this form, if a font has those."""
+        from formkit.drawing.text import has_character
+
+        digits = NUMERALS.get((numerals or self.numerals)[0], NUMERALS["latin"])
+        if not has_character(digits[0], self.extra_fonts):
+            return text
+        return text.translate(str.maketrans(NUMERALS["latin"], digits))
+
+    def text(
+        self,
+        label: Label,
+        width: float = float("inf"),
+        *,
+        size: float = 9.5,
+        weight: int = REGULAR,
+        align: Align = "start",
+        grey: float = 0,
+        inline: bool = False,
+    ) -> Drawing:
+        """The label wrapped to `width`, its languages one below the other. `size` is in points.
+
+        With `inline`, two languages share a line if they fit on one. A word that is longer than
+        `width` is not broken, so the drawing may be wider.
+        """
+        lines: list[Drawing] = []
+        wordings = self._by_language(label)
+        for rank, (wording, language) in enumerate(wordings.items()):
+            face = _Face(size * POINT * (SECOND_LANGUAGE if rank else 1), REGULAR if rank else weight, grey)
+            for paragraph in wording.splitlines():
+                lines += self._wrap(paragraph, language, width, face)
+        if inline and len(lines) == len(wordings) == 2:
+            first, second = lines
+            apart = first.width + 0.7 * size * POINT
+            if apart + second.width <= width:
+                drop = first.parts[0][2] - second.parts[0][2]  # the baselines meet
+                both = Drawing(apart + second.width, max(first.height, drop + second.height), self.rtl)
+                return both.add(first).add(second, apart, drop)
+        return stacked(lines, 0, rtl=self.rtl, align=align)
+
+    def _wrap(self, text: str, language: str, width: float, face: _Face) -> Iterator[Drawing]:
+        # Imported here because reading uses field types, and so this class, but never sets text.
+        from formkit.drawing.text import bundled_fonts, runs_right_to_left, shape
+
+        fonts = (*bundled_fonts(), *self.extra_fonts)
+        rtl = runs_right_to_left(text, in_rtl_language=base_language(language) in RIGHT_TO_LEFT)
+        if self.numerals[0] == "urdu" and text.isdecimal():
+            language = "ur"  # Urdu shares its digits' code points with Persian, but not their shapes
+
+        def line(words: list[str]) -> Drawing:
+            wording = " ".join(words)
+            glyphs, advance = shape(wording, fonts, face.weight, rtl, base_language(language))
+            tall = any(glyph.font != fonts[0] for glyph in glyphs)
+            height, baseline = (1.5, 1.05) if tall else (1.28, 0.98)
+            shaped = TextLine(wording, glyphs, advance, face.em, face.grey)
+            return Drawing(advance * face.em, height * face.em).add(shaped, 0, baseline * face.em)
+
+        def fits(words: list[str]) -> bool:
+            return line(words).width <= width + 1e-6
+
+        words = re.findall(r"[\S\u00a0]+", text)
+        count = min(len(words), WORDS_AT_FIRST)
+        while True:
+            # Shaping is the cost, so each line starts from the word count of the one above.
+            while count < len(words) and fits(words[: count + 1]):
+                count += 1
+            while count > 1 and not fits(words[:count]):
+                count -= 1
+            yield line(words[:count])
+            if not (words := words[count:]):
+                return
+            count = min(count, len(words))

@@ -1,0 +1,1 @@
+"""Puts a spec's fields on pages. The PDF and the template both come from this one result."""

@@ -1,0 +1,1 @@
+"""A form as its author describes it: the model, its schema, and the examples."""

@@ -1,0 +1,120 @@
+"""A form on disk: its PDF, its template, and the earlier ones whose sheets are still in the field."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import pypdfium2 as pdfium
+
+from formkit.errors import InputError
+from formkit.files import AnyPath, read_bytes, write_bytes
+from formkit.template.model import ATTACHMENT_NAME, MAX_TEMPLATE_MB, SUFFIX, Template, parse_template
+
+EARLIER = "earlier"
+
+
+@dataclass(frozen=True)
+class Form:
+    template: Template
+    pdf: Path
+    """Supplies the blank pages."""
+
+    other_runs: tuple[Path, ...] = ()
+    """The PDFs of the same layout's other print runs."""
+
+    @property
+    def template_path(self) -> Path:
+        return self.pdf.with_name(self.pdf.stem + SUFFIX)
+
+
+def _attachment(pdf: Path) -> bytes | None:
+    try:
+        with pdfium.PdfDocument(pdf) as document:
+            for index in range(document.count_attachments()):
+                if (attached := document.get_attachment(index)).get_name() == ATTACHMENT_NAME:
+                    return bytes(attached.get_data())
+    except pdfium.PdfiumError:
+        pass
+    return None
+
+
+def load_form(path: AnyPath) -> Form:
+    """The form of a PDF that formkit made, or of the template beside one."""
+    path = Path(path)
+    if not path.is_file():
+        raise InputError(f"There is no form at {path}. Give the PDF that `formkit build` made.")
+    if path.suffix.lower() != ".json":
+        if (data := _attachment(path)) is None:
+            raise InputError(
+                f"{path} holds no formkit template. Give the very PDF that `formkit build` made, "
+                "or make one for someone else's form with `formkit adopt`."
+            )
+        return Form(parse_template(data, path), path)
+    template = parse_template(read_bytes(path, MAX_TEMPLATE_MB), path)
+    for pdf in (
+        path.with_name(path.name.removesuffix(SUFFIX) + ".pdf"),
+        path.with_name(f"{template.id}.pdf"),
+    ):
+        if pdf.is_file() and template.fingerprint.encode() in (_attachment(pdf) or b""):
+            return Form(template, pdf)
+    raise InputError(f"{path} needs its own {template.id}.pdf beside it, for the blank page. Put it there.")
+
+
+def _forms_in(folder: Path) -> list[Form]:
+    pdfs = [p for p in folder.rglob("*") if p.suffix.lower() == ".pdf" and p.is_file()]
+    pdfs.sort(key=lambda pdf: (len(pdf.parts), pdf))  # the current version before the earlier ones
+    return [Form(parse_template(data, pdf), pdf) for pdf in pdfs if (data := _attachment(pdf))]
+
+
+def _with_runs_of(other: Form, form: Form) -> Form:
+    """One layout may have been printed from several folders, each of which knows only its own runs."""
+    runs = {run.id: run for run in form.template.runs}
+    for run in other.template.runs:
+        known = runs.setdefault(run.id, run)
+        if known != run and any(batch.values for batch in known.batches + run.batches):
+            raise InputError(
+                f'{form.pdf} and {other.pdf} both have a print run "{run.id}", with other values. '
+                "Read their sheets separately, each stack with its own PDF."
+            )
+    pdfs = form.other_runs if other.pdf == form.pdf else (*form.other_runs, other.pdf)
+    return Form(replace(form.template, runs=tuple(runs.values())), form.pdf, pdfs)
+
+
+def find_forms(paths: Iterable[AnyPath]) -> list[Form]:
+    """Each layout once, from PDFs, templates and the folders that hold them."""
+    forms: dict[str, Form] = {}
+    for path in map(Path, paths):
+        found = _forms_in(path) if path.is_dir() else [load_form(path)]
+        if not found:
+            raise InputError(f"{path} holds no form. Give the folder that `formkit build` wrote to.")
+        for form in found:
+            first = forms.setdefault(form.template.fingerprint, form)
+            forms[form.template.fingerprint] = _with_runs_of(form, first)
+    return list(forms.values())
+
+
+def save_form(template: Template, pdf: bytes, folder: Path) -> Form:
+    """Write ID.pdf and ID.template.json, first setting aside whatever had those names."""
+    form = Form(template, folder / f"{template.id}.pdf")
+    folder.mkdir(parents=True, exist_ok=True)
+    if form.pdf.exists() and (old := form.pdf.read_bytes()) != pdf:
+        data = _attachment(form.pdf)
+        version = parse_template(data, form.pdf).fingerprint if data else "other"
+        kept = folder / EARLIER / f"{template.id}-{version}-{hashlib.sha256(old).hexdigest()[:6]}.pdf"
+        kept.parent.mkdir(exist_ok=True)
+        write_bytes(kept, old)
+        if data:
+            write_bytes(kept.with_name(kept.stem + SUFFIX), data)
+    write_bytes(form.pdf, pdf)
+    write_bytes(form.template_path, template.to_json())
+    return form
+
+
+def current_template(form_id: str, folder: Path) -> Template | None:
+    """The template that was last built in the folder."""
+    pdf, loose = folder / f"{form_id}.pdf", folder / f"{form_id}{SUFFIX}"
+    data = _attachment(pdf) if pdf.is_file() else None
+    if data is None and loose.is_file():
+        data = read_bytes(loose, MAX_TEMPLATE_MB)
+    return parse_template(data, pdf) if data else None

@@ -1,0 +1,156 @@
+"""Turns a rough homography into a warp that follows the paper, and checks it against the print."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+
+import cv2
+import numpy as np
+
+from reader.alignment.anchors import Anchors, anchors_of, follow, soft
+from reader.alignment.blank_page import BlankPage
+from reader.alignment.warp import Warp, is_plausible, mesh_shape, project, scaling
+from reader.arrays import Array, Grey, Points
+from reader.pages.lighting import evened, shrunk
+
+ALIKE = 0.55
+"""The correlation from which an anchor counts as found."""
+
+SETTLED = 1.5
+"""Picture pixels. After a smaller correction than this, another round would change nothing."""
+
+NEARLY_ALL = 0.94
+
+STIFFNESS = 0.3
+ROUNDS = 7
+MOST = 0.88
+BENT = 0.03
+"""Paper that seems stretched by more than this, where some print is lost too, may have slipped by a row."""
+
+STRAINS, SHARES_NEEDED = (0.08, 0.12), (MOST, 0.98)
+"""From the first of these strains on, it has slipped, unless that share of its print is found."""
+
+
+@dataclass(frozen=True)
+class Alignment:
+    blank: BlankPage
+    warp: Warp
+    picture: Grey
+    """The scan in the form's frame, evenly lit."""
+
+    found: Array
+    """For each anchor, whether its print is where the warp says."""
+
+    in_view: Array
+
+    @cached_property
+    def cell_corners(self) -> Array:
+        """N x 4 x 2: where the page's cells lie on the scan."""
+        return self.warp.locate(self.blank.cell_corners)
+
+    @cached_property
+    def agreement(self) -> float:
+        """The share of the print in view that is where it should be. Print near cells counts most."""
+        if self.found.sum() < 8:
+            return 0
+        anchors = anchors_of(self.blank)
+        share = (anchors.weights @ self.found) / (anchors.weights @ self.in_view)
+        if share < np.interp(self.warp.strain(), STRAINS, SHARES_NEEDED, left=0):
+            return 0
+        if self.found.sum() >= NEARLY_ALL * self.in_view.sum() and not self.blank.template.adopted:
+            return float(share)
+        # With a grid one row off, hardly any of these fit. An adopted form may have other editions.
+        telling = anchors.distinctive & self.in_view & (self.found | ~anchors.on_marks)  # marks get torn off
+        leeway = 1.6 if self.blank.template.adopted else 1
+        return float(min(share, (leeway * self.found[telling].sum() + 2 * share) / (telling.sum() + 2)))
+
+    @property
+    def may_have_slipped(self) -> bool:
+        return self.agreement < MOST and self.warp.strain() > BENT
+
+
+def refine(scan: Grey, blank: BlankPage, homography: Array) -> Alignment:
+    anchors = anchors_of(blank)
+    warp = Warp(blank.size, homography)
+    magnification = warp.magnification()
+    shrink = 1 / max(1, round(magnification - 0.2))
+    source = shrunk(scan, shrink)
+    for round_number in range(ROUNDS + 1):
+        picture = evened(Warp(warp.size, scaling(shrink) @ warp.homography, warp.bends).straighten(source))
+        softened, located = soft(picture), warp.locate(anchors.points)
+        in_view: Array = np.all((located >= 0) & (located < scan.shape[::-1]), axis=1)
+        likeness, offsets = anchors.compare(softened, anchors.points)
+        found = in_view & (likeness > ALIKE)
+        close = found & (np.abs(offsets).max(axis=1) < SETTLED)
+        if close.sum() >= max(8, NEARLY_ALL * in_view.sum()):
+            # The picture is true to a pixel, so only the cells need the last correction.
+            return Alignment(blank, _nudge(warp, anchors, offsets, close), picture, found, in_view)
+        if round_number == ROUNDS:
+            break
+        tracked, alike = _track(anchors, softened, round_number)
+        if alike.sum() < 8:
+            break
+        better = _fit(warp, anchors, warp.locate(tracked), alike)
+        moved = (
+            np.linalg.norm(better.locate(anchors.points) - located, axis=1)[in_view | alike] / magnification
+        )
+        if round_number and moved.max() < SETTLED:
+            return Alignment(blank, better, picture, found, in_view)
+        warp = better
+    return Alignment(blank, warp, picture, found, in_view)
+
+
+def _track(anchors: Anchors, picture: Grey, round_number: int) -> tuple[Points, Array]:
+    """Where each anchor has gone in the softened picture, and whether it looks like itself there."""
+    if not len(anchors.points):
+        return anchors.points, np.zeros(0, bool)
+    # Lucas-Kanade takes equal contrast for granted, which a faded copy does not have.
+    gain = float(np.clip(anchors.contrast / (cv2.meanStdDev(picture)[1][0, 0] + 1), 1, 4))
+    matched = cv2.addWeighted(picture, gain, picture, 0, 255 * (1 - gain)) if gain > 1.2 else picture
+    if round_number == 0:  # half the size is true enough for the next round to settle
+        tracked = 2 * follow(anchors.printed_small, cv2.pyrDown(matched), anchors.points / 2, 24, levels=1)
+    else:
+        tracked = follow(anchors.printed, matched, anchors.points, 24, levels=2 if round_number == 1 else 1)
+    return tracked, anchors.compare(picture, tracked)[0] > ALIKE
+
+
+@lru_cache(maxsize=256)
+def _smoother(anchors: Anchors, shape: tuple[int, int]) -> Array:
+    """Knots x anchors: the stiff mesh that best follows small offsets of all anchors."""
+    basis = anchors.knot_weights
+    return np.linalg.solve(basis.T @ basis + 5 * _bending_cost(*shape), basis.T)
+
+
+def _nudge(warp: Warp, anchors: Anchors, offsets: Points, usable: Array) -> Warp:
+    shape = mesh_shape(warp.size)
+    bends = (_smoother(anchors, shape) @ (offsets * usable[:, None])).reshape(*shape, 2)
+    return Warp(warp.size, warp.homography, bends if warp.bends is None else bends + warp.bends)
+
+
+@cache
+def _bending_cost(rows: int, columns: int) -> Array:
+    """A thin plate's: flat stretches are free, and curvature is not."""
+
+    def slope(count: int, order: int) -> Array:
+        return np.diff(np.eye(count), order, axis=0)
+
+    terms = [np.kron(slope(rows, down), slope(columns, across)) for down, across in ((2, 0), (1, 1), (0, 2))]
+    return np.asarray(STIFFNESS * sum(term.T @ term for term in terms) + 1e-4 * np.eye(rows * columns))
+
+
+def _fit(warp: Warp, anchors: Anchors, scanned: Points, usable: Array) -> Warp:
+    """The warp that takes the anchors to `scanned`, ignoring those that slid to a neighbouring box."""
+    points, scanned, basis = anchors.points[usable], scanned[usable], anchors.knot_weights[usable]
+    # Plain RANSAC ends with least squares on all that roughly fit, so far corners keep their say.
+    homography, _ = cv2.findHomography(points, scanned, cv2.RANSAC, 25 * warp.magnification())
+    if not is_plausible(homography, warp.size):
+        homography = warp.homography
+    shifts = project(scanned, np.linalg.inv(homography)) - points
+    shape = mesh_shape(warp.size)
+    # Start from what is known: the last round's bends if there was one, else flat paper.
+    expected = 0 if warp.bends is None else project(warp.locate(points), np.linalg.inv(homography)) - points
+    for tolerance, stiffening in ((12, 3), (6, 1), (3, 0.3), (1.5, 0.15)):
+        trust = 1 / (1 + ((shifts - expected) ** 2).sum(axis=1) / tolerance**2) ** 2
+        weighted = basis.T * trust
+        bends = np.linalg.solve(weighted @ basis + stiffening * _bending_cost(*shape), weighted @ shifts)
+        expected = basis @ bends
+    return Warp(warp.size, homography, bends.reshape(*shape, 2))

@@ -1,0 +1,41 @@
+"""Runs one export."""
+
+from dataclasses import fields
+from pathlib import Path
+
+from formkit.errors import InputError
+from reader.exports.base import Exported, Options
+from reader.exports.dataset import Dataset
+from reader.exports.registry import exporter_for
+from reader.privacy.enforce import enforce_purges
+from reader.publish import own_files
+from reader.store.database import Store
+
+
+def export(store: Store, format: str, out: Path, options: Options | None = None) -> Exported:
+    options, kind = options or Options(), exporter_for(format)
+    for option in fields(options):
+        if getattr(options, option.name) and option.name not in kind.takes:
+            flag = option.name.replace("_", "-")
+            raise InputError(f"--{flag} means nothing to the format {kind.name}. Leave it out.")
+    _refuse_own_files(store, out)
+    given = (options.key, *options.do_not_call, *options.may_call)
+    if out.resolve() in (Path(path).resolve() for path in given if path):
+        raise InputError(f"{out} is one of the files that this export reads. Give --out another name.")
+    enforce_purges(store)
+    exporter, data = kind(options), Dataset(store, options.form, options.share, options.key)
+    with store.noting():
+        exporter.prepare(store)
+    out.parent.mkdir(parents=True, exist_ok=True)
+    with store.snapshot():
+        exported = exporter.write(data, out)
+    with store.noting():
+        exporter.remember(store)
+    return exported
+
+
+def _refuse_own_files(store: Store, out: Path) -> None:
+    folder, target = store.folder.resolve(), out.resolve()
+    own = {name.casefold() for name in own_files(store)}
+    if target == folder or (target.parent == folder and target.name.casefold() in own):
+        raise InputError(f"{out} belongs to the results themselves. Give --out another place.")

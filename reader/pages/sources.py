@@ -1,0 +1,108 @@
+"""Lists the files of a stack, in a steady order, looking into folders and ZIP archives."""
+
+import os
+import re
+import zipfile
+from collections.abc import Collection, Iterable, Iterator
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from formkit.errors import InputError
+from reader.outcomes import STORE_NAME
+from reader.pages.limits import MAX_ARCHIVE_FILES
+
+LITTER = re.compile(r"(thumbs\.db|ehthumbs\.db|desktop\.ini|\.ds_store|\._.*|~\$.*|\.nomedia)", re.I)
+NOTES = frozenset({".csv", ".html", ".json", ".log", ".md", ".rels", ".txt", ".xls", ".xlsx", ".xml"})
+SCAN_SIGNATURES = (b"\xff\xd8", b"\x89PNG", b"%PDF", b"II*", b"MM\0", b"RIFF")
+
+
+class Source(NamedTuple):
+    """A file, on disk or in an archive."""
+
+    path: Path
+    member: str | None
+    stamp: str
+    """The size and then the time or checksum, so that a file which was read need not be opened again."""
+
+    fault: str = ""
+
+    @property
+    def size(self) -> int:
+        return int(self.stamp.partition(" ")[0] or 0)
+
+    @property
+    def name(self) -> str:
+        name = self.path.as_posix() + (f"/{self.member}" if self.member else "")
+        return os.fsencode(name).decode(errors="backslashreplace")
+
+
+def _in_natural_order(name: str) -> list[str]:
+    return [*(part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", name.lower())), name]
+
+
+def list_sources(paths: Iterable[Path], skip: Collection[Path] = ()) -> list[Source]:
+    """Every file that may hold pages. Folders are searched, but for results folders and `skip`."""
+    seen = {path.resolve() for path in skip}
+    sources: dict[str, Source] = {}
+    for path in paths:
+        if not path.exists():
+            raise InputError(f"There is no file or folder {path}. Check the path.")
+        path = path.resolve()
+        for source in _folder(path, seen) if path.is_dir() else _file(path, named=True):
+            sources.setdefault(source.name, source)
+    return list(sources.values())
+
+
+def _folder(folder: Path, seen: set[Path]) -> Iterator[Source]:
+    seen.add(folder.resolve())  # links can lead in a circle
+    try:
+        entries = sorted(os.scandir(folder), key=lambda entry: _in_natural_order(entry.name))
+    except OSError as error:
+        yield Source(folder, None, "", f"the folder cannot be opened: {error.strerror}")
+        return
+    for entry in entries:
+        path = Path(entry.path)
+        if entry.is_dir():
+            if path.resolve() not in seen and not os.path.exists(path / STORE_NAME):
+                yield from _folder(path, seen)
+        elif not LITTER.fullmatch(entry.name) and path not in seen:
+            yield from _file(path, named=False)
+
+
+def _file(path: Path, *, named: bool) -> Iterator[Source]:
+    try:
+        status = path.stat()
+        if not path.is_file():
+            return
+        with path.open("rb") as file:
+            start = file.read(4)
+        if not named and _is_note(path.name, start):
+            return
+        if start.startswith(b"PK"):
+            yield from _archive(path)
+        else:
+            yield Source(path, None, f"{status.st_size} {status.st_mtime_ns}")
+    except OSError as error:
+        yield Source(path, None, "", f"the file cannot be opened: {error.strerror}")
+    except zipfile.BadZipFile:
+        yield Source(path, None, "", "the archive is damaged or cut short; copy it again")
+
+
+def _is_note(name: str, start: bytes) -> bool:
+    return PurePosixPath(name).suffix.lower() in NOTES and not start.startswith(SCAN_SIGNATURES)
+
+
+def _archive(path: Path) -> Iterator[Source]:
+    with zipfile.ZipFile(path) as archive:
+        members = {member.filename: member for member in archive.infolist() if not member.is_dir()}
+        repeated = len(members) < sum(not member.is_dir() for member in archive.infolist())
+    names = [n for n in members if not LITTER.fullmatch(PurePosixPath(n).name) and not _is_note(n, b"")]
+    if len(names) > MAX_ARCHIVE_FILES:
+        yield Source(path, None, "", f"the archive holds over {MAX_ARCHIVE_FILES:,} files; split it")
+    elif repeated:
+        yield Source(path, None, "", "two files in the archive have one name; unpack it and keep both")
+    elif not names:
+        yield Source(path, None, "", "the archive holds no scans")
+    else:
+        for name in sorted(names, key=_in_natural_order):
+            yield Source(path, name, f"{members[name].file_size} {members[name].CRC}")

@@ -1,0 +1,92 @@
+"""Reads one page. The outcome depends on the page and the forms alone."""
+
+import zlib
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from formkit.readings import BLANK, Reading
+from formkit.template.files import Form
+from reader.alignment.blank_page import BlankPage
+from reader.alignment.find_page import Finder, Found
+from reader.arrays import Grey
+from reader.outcomes import THUMBNAIL_SIDE, Capture, Unread
+from reader.pages.lighting import shrunk
+from reader.recognition.cells import Cells
+from reader.recognition.checks import BLURRED, TOO_SMALL, checked
+from reader.recognition.crops import box_sizes
+from reader.recognition.damage import heeding_damage
+from reader.recognition.editions import heeding_labels
+from reader.recognition.lone_specks import without_lone_specks
+from reader.recognition.registry import recogniser_for
+from reader.recognition.thumbnails import thumbnails
+
+ENOUGH_PIXELS = {"digit": 34, "mark": 15}
+"""The height of a box on the scan, below which a finer view of the file is worth decoding."""
+
+PICTURE_BYTES = 125_000
+UNREAD_SIDE = 1400
+
+
+class PageReader:
+    def __init__(self, forms: Sequence[Form], model: Path | None = None) -> None:
+        blanks = [BlankPage(form, n + 1) for form in forms for n in range(len(form.template.pages))]
+        self.finder, self.model = Finder(blanks), model
+
+    def read(self, views: Iterable[Grey]) -> Capture | Unread:
+        """`views` show one page in growing detail. The finer ones are decoded only if needed."""
+        best: tuple[Grey, Found] | None = None
+        for scan in views:
+            found = self.finder.find(scan)
+            if isinstance(found, Found):
+                best = scan, found
+                if _is_detailed_enough(found):
+                    break
+            elif found.status == "blank" and best is None:
+                return found
+            else:
+                unread = found
+        outcome = self.read_aligned(*best) if best else unread
+        if isinstance(outcome, Unread):
+            return outcome._replace(picture=_jpeg(shrunk(scan, UNREAD_SIDE / max(scan.shape))))
+        return outcome
+
+    def read_aligned(self, scan: Grey, found: Found) -> Capture | Unread:
+        blank = found.alignment.blank
+        readings = [Reading({})] * len(blank.page.cells)
+        hand = np.zeros((len(readings), THUMBNAIL_SIDE, THUMBNAIL_SIDE), np.uint8)
+        for kind, positions in blank.positions.items():
+            cells = Cells(kind, scan, found.alignment, found.code, self.model)
+            for position, reading in zip(positions, checked(cells, recogniser_for(kind)(cells)), strict=True):
+                readings[position] = reading
+            if kind != "code":
+                hand[positions] = thumbnails(cells)
+        for fault in (TOO_SMALL, BLURRED):
+            if sum(reading.doubt == fault for reading in readings) > 0.9 * len(readings):
+                return Unread("failed", f"{fault}; scan or photograph the page again", blank.template.id)
+        readings = without_lone_specks(heeding_damage(found.alignment, readings), blank)
+        readings = heeding_labels(found.alignment, scan, readings)
+        hand[[reading.best == BLANK for reading in readings]] = 0
+        packed, picture = zlib.compress(hand.tobytes(), 1), _jpeg(found.alignment.picture)
+        return Capture(blank.template.fingerprint, blank.number, found.code, readings, packed, picture)
+
+
+def _is_detailed_enough(found: Found) -> bool:
+    blank, heights = found.alignment.blank, box_sizes(found.alignment.cell_corners)[:, 1]
+    if blank.page.code and found.code is None:
+        return False
+    return all(
+        np.median(heights[blank.positions[kind]]) >= least
+        for kind, least in ENOUGH_PIXELS.items()
+        if kind in blank.positions
+    )
+
+
+def _jpeg(picture: Grey) -> bytes:
+    for quality in (40, 25, 15):
+        encoded = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])[1]
+        if len(encoded) <= PICTURE_BYTES:
+            break
+    return encoded.tobytes()

@@ -1,0 +1,136 @@
+"""Reads a stack of scans into a results folder, adding only what is new."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from filelock import FileLock, Timeout
+
+from formkit.errors import InputError
+from formkit.template.files import Form
+from reader.outcomes import Unread
+from reader.pages.documents import Opener
+from reader.pages.limits import UnreadableError
+from reader.pages.sources import Source, list_sources
+from reader.pipeline.workers import Job, Outcome, Workers
+from reader.publish import publish
+from reader.sheets import intake
+from reader.sheets.refresh import refresh_all
+from reader.sheets.summary import Summary, summarise
+from reader.store.database import Store, now
+
+Progress = Callable[[int, int], None]
+"""Is told how many pages are done, and how many there are as far as is known."""
+
+BYTES_FOR_A_WORKER = 6_000_000
+"""A stack has to be this large for another process to earn its start."""
+
+PAGES_A_COMMIT = 8
+WORKER_MEMORY = 400_000_000
+MAX_JOBS = 12
+"""About as many as the one process that writes the store keeps up with."""
+
+
+class Page(NamedTuple):
+    file: intake.File
+    number: int
+    fault: Unread | None = None
+
+
+@contextmanager
+def sole_writer(folder: Path) -> Iterator[Store]:
+    """The store, for a command that adds pages. Review may go on beside it, but no second such command."""
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = FileLock(folder / ".reading.lock").acquire(blocking=False)
+    except Timeout as error:
+        raise InputError(
+            f"Another formkit is adding pages to {folder}. Let it finish, then run this again."
+        ) from error
+    with lock, Store(folder, create=True) as store:
+        yield store
+
+
+def read_stack(
+    scans: Sequence[Path],
+    forms: Sequence[Form],
+    out: Path,
+    *,
+    jobs: int | None = None,
+    model: Path | None = None,
+    review_below: float | None = None,
+    progress: Progress = lambda done, total: None,
+) -> Summary:
+    sources = list_sources(scans, skip=[out, *(form.pdf for form in forms)])
+    if not sources:
+        raise InputError(
+            f"There are no scans in {', '.join(map(str, scans))}. Give pictures, PDFs or ZIP archives."
+        )
+    _refuse_unknown_numerals(forms, model)
+    with sole_writer(out) as store:
+        with store.writing():
+            for form in forms:
+                intake.add_form(store, form.template, form.pdf.read_bytes())
+            if store.setting("model") != (chosen := str(model) if model else None):
+                store.insert("settings", name="model", value=chosen)  # for pages that a person rescues
+            if review_below is not None and review_below != store.setting("review_below"):
+                store.insert("settings", name="review_below", value=review_below)
+                refresh_all(store)
+        unfinished = [
+            source for source in sources if not intake.is_finished(store, source.name, source.stamp)
+        ]
+        batch = intake.new_batch()
+        with Workers(jobs or _default_jobs(unfinished), forms, model) as workers, closing(Opener()) as opener:
+            work = (page for source in unfinished for page in _pages_of(source, opener, store))
+            outcomes = _reporting(workers.read(work), len(unfinished), progress)
+            while handful := list(islice(outcomes, PAGES_A_COMMIT)):
+                with store.writing():
+                    for page, outcome in handful:
+                        intake.add_page(store, page.file, page.number, page.fault or outcome, batch, now())
+        publish(store)
+        return summarise(store, batch, {source.name for source in sources})
+
+
+def _reporting(
+    outcomes: Iterable[tuple[Page, Outcome | None]], total: int, progress: Progress
+) -> Iterator[tuple[Page, Outcome | None]]:
+    """`total` starts as the number of files, and grows as their pages become known."""
+    for done, (page, outcome) in enumerate(outcomes, 1):
+        total += page.file.pages - 1 if page.number == 1 else 0
+        progress(done, total)
+        yield page, outcome
+
+
+def _refuse_unknown_numerals(forms: Sequence[Form], model: Path | None) -> None:
+    wanted = {cell.numerals for form in forms for page in form.template.pages for cell in page.cells}
+    if model or wanted - {(), ("latin",)}:
+        from reader.recognition.digits import digit_reader
+
+        for numerals in sorted(wanted - {()}):
+            digit_reader(model).refuse_unknown(numerals)
+
+
+def _default_jobs(sources: Sequence[Source]) -> int:
+    worth = max(sum(source.size for source in sources) // BYTES_FOR_A_WORKER, len(sources) // 16)
+    if worth < 2:
+        return 1
+    import psutil
+
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return int(max(1, min(cores, worth, psutil.virtual_memory().available // WORKER_MEMORY, MAX_JOBS)))
+
+
+def _pages_of(source: Source, opener: Opener, store: Store) -> Iterator[tuple[Page, Job | None]]:
+    file = intake.File(source.name, "", source.stamp, 1)
+    try:
+        file = file._replace(digest=opener.digest(source))
+        file = file._replace(pages=opener.document(source).pages)
+    except UnreadableError as error:
+        yield Page(file, 1, Unread("failed", str(error))), None
+        return
+    for number in range(1, file.pages + 1):
+        known = intake.known_page(store, file.page_id(number))
+        yield Page(file, number), None if known else Job(source, number - 1)

@@ -1,1 +1,0 @@
-"""Takes personal data out of a results folder for good."""

@@ -1,0 +1,74 @@
+"""Writes `report.html`: one file that needs nothing else, and shows no one's personal data."""
+
+from datetime import datetime
+from functools import cache
+from pathlib import Path
+
+import jinja2
+
+from formkit.files import write_bytes
+from reader.privacy.masking import masked
+from reader.report.answers import gather_answers
+from reader.report.copies import gather_copies
+from reader.report.fonts import embedded_fonts
+from reader.report.pages import OUTCOMES, gather_pages
+from reader.sheets import views
+from reader.sheets.error_rates import rates
+from reader.sheets.tasks import work_left
+from reader.store.database import Store
+from reader.tables.cache import Blocks, Memos, snapshot_in_blocks
+
+REPORT = "report.html"
+FONTS_HERE = "/* fonts */"
+SECONDS = {"check": 3, "settle": 6, "double": 16, "write": 8, "twin": 5, "loose": 10, "unread": 20}
+"""A guess at what each piece of work takes. The review screen measures the person's own pace."""
+
+
+@cache
+def _page() -> jinja2.Template:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"masked": masked, "n": "{:,}".format, "share": _share}
+    return environment.get_template("report.html.jinja")
+
+
+def _share(part: float, whole: float = 1) -> str:
+    return f"{part / whole if whole else 0:.1%}"
+
+
+def write_report(store: Store, path: Path | None = None) -> Path:
+    path = path or store.folder / REPORT
+    with snapshot_in_blocks(store) as blocks:
+        update_report(store, path, blocks, Memos(store, REPORT, recalling=False))
+    return path
+
+
+def update_report(store: Store, path: Path, blocks: Blocks, memos: Memos) -> None:
+    forms = [
+        {
+            "title": versions[-1].spec.style.wordings(versions[-1].spec.title),
+            "answers": gather_answers(store, versions, blocks, memos),
+            "copies": gather_copies(store, versions, blocks, memos),
+        }
+        for versions in (form.versions for form in views.forms(store))
+    ]
+    work = work_left(store)
+    html = _page().render(
+        made=f"{datetime.now():%Y-%m-%d %H:%M}",
+        pages=gather_pages(store, blocks, memos),
+        outcomes=OUTCOMES,
+        forms=forms,
+        rates=rates(store),
+        work=work,
+        minutes=-(-sum(SECONDS[kind] * count for kind, count in work.items()) // 60),
+    )
+    faces = (
+        f"@font-face {{font-family: script{n}; font-weight: 100 900; src: url(data:font/ttf;base64,{font})}}"
+        for n, font in enumerate(embedded_fonts(html))
+    )
+    write_bytes(path, html.replace(FONTS_HERE, "\n".join(faces), 1).encode())

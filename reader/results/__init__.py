@@ -1,1 +1,0 @@
-"""The results folder: one SQLite store, and the tables that are views of it."""

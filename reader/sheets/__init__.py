@@ -1,0 +1,1 @@
+"""Works out sheets and their values from what was read and what people decided."""

@@ -1,0 +1,89 @@
+"""Finds fields in the pictures that the store keeps, to cut them out or to paint them over."""
+
+from collections.abc import Iterable, Sequence
+
+import cv2
+import numpy as np
+
+from formkit.template.model import Box, Page, Template
+from reader.arrays import Grey
+from reader.sheets.entries import EMPTY, IMAGE, REVIEW
+from reader.sheets.views import Leaf
+from reader.store.database import Store
+
+OVERHANG_MM = 1.8
+"""Handwriting strays from its box. Rows stand about this far apart."""
+
+COVER = 200
+CROP_QUALITY, PAGE_QUALITY = 80, 40
+
+
+def _decoded(jpeg: bytes) -> Grey:
+    return np.asarray(cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_GRAYSCALE))
+
+
+def _encoded(picture: Grey, quality: int) -> bytes:
+    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+
+
+def window(picture: Grey, page: Page, boxes: Sequence[Box], margin: float) -> tuple[slice, slice]:
+    """The rows and columns around some boxes. The margin is in the template's pixels, as they are."""
+    scale = picture.shape[1] / page.size[0]
+    left, top = (max(0, round((min(box[axis] for box in boxes) - margin) * scale)) for axis in (0, 1))
+    right, bottom = (
+        round((max(box[axis] + box[axis + 2] for box in boxes) + margin) * scale) for axis in (0, 1)
+    )
+    return np.s_[top:bottom, left:right]
+
+
+def boxes_of(page: Page, path: str) -> list[Box]:
+    return [page.cells[position].box for position in page.fields[path]]
+
+
+def cover_code(picture: Grey, page: Page, shade: int) -> None:
+    """The QR code, and the line above it that spells its values out. The marks at that line's ends stay."""
+    if page.code:
+        marks = [window(picture, page, [mark.box], 0) for mark in page.marks]
+        kept = [picture[mark].copy() for mark in marks]
+        picture[window(picture, page, [(0, 0, page.size[0], page.code[1])], 0)] = shade
+        picture[window(picture, page, [page.code], page.code[2] / 20)] = shade
+        for mark, pixels in zip(marks, kept, strict=True):
+            picture[mark] = pixels
+
+
+def picture_of(store: Store, leaf: Leaf) -> bytes | None:
+    """None once it is purged."""
+    query = "SELECT jpeg FROM leaves JOIN pictures ON pictures.id = shown WHERE leaves.id = ?"
+    jpeg: bytes | None = store.one(query, leaf.id)
+    return jpeg
+
+
+def cut_out(jpeg: bytes, template: Template, number: int, paths: Iterable[str]) -> dict[str, bytes]:
+    """A JPEG of each of these fields."""
+    picture, page = _decoded(jpeg), template.pages[number - 1]
+    margin = 0.5 * template.dpi / 25.4  # more could show a neighbour's secret
+    return {
+        path: _encoded(picture[window(picture, page, boxes_of(page, path), margin)], CROP_QUALITY)
+        for path in paths
+    }
+
+
+def written_in(template: Template, leaf: Leaf) -> list[str]:
+    """The paths of the text and signature boxes that hold writing."""
+    page, slots = template.pages[leaf.number - 1], template.spec.slots
+    return [
+        path
+        for path, entry in leaf.entries.items()
+        if entry.status != EMPTY
+        and page.cells[page.fields[path][0]].kind == "image"
+        and (entry.status in (IMAGE, REVIEW) or entry.reason or any(slots[path].question.encode(entry.value)))
+    ]
+
+
+def painted_over(jpeg: bytes, template: Template, number: int, paths: Iterable[str]) -> bytes:
+    picture, page = _decoded(jpeg), template.pages[number - 1]
+    for path in paths:
+        picture[window(picture, page, boxes_of(page, path), OVERHANG_MM * template.dpi / 25.4)] = COVER
+        if template.spec.slots[path].question.given_at_printing:
+            cover_code(picture, page, COVER)
+    return _encoded(picture, PAGE_QUALITY)

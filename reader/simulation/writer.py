@@ -1,0 +1,130 @@
+"""Fills a form in, as a person would."""
+
+from collections.abc import Mapping, Sequence
+from random import Random
+
+import cv2
+import numpy as np
+import zxingcpp
+from numpy.random import Generator
+
+from formkit.readings import BLANK, FILL, INK, NOT_A_DIGIT, VOID
+from formkit.spec.model import Spec
+from formkit.template.model import Cell, Page
+from reader.arrays import Array, Grey, Ink
+from reader.simulation import pen
+from reader.simulation.handwriting import DOT_ZERO_SCRIPTS, HandwritingSet, lift, set_down
+from reader.simulation.numerals import STYLES
+
+PEN_COLOURS = {
+    "blue": (140, 50, 25),
+    "black": (35, 30, 30),
+    "red": (45, 40, 200),
+    "green": (60, 125, 25),
+    "pencil": (135, 135, 135),
+}
+"""Blue, green and red, as OpenCV has them."""
+
+PEN_SHARES = (0.55, 0.27, 0.05, 0.03, 0.1)
+ENOUGH_OF_A_WRITER = 30
+
+
+def sample_values(spec: Spec, rng: Generator) -> dict[str, str]:
+    """Valid values for a sheet, whose tables are filled from the top to some row."""
+    random = Random(int(rng.integers(2**63)))
+    rows: dict[str | None, int] = {slot.table: slot.row for slot in spec.slots.values()}
+    used = {table: random.randint((count + 2) // 3, count) for table, count in rows.items()}
+    return {
+        path: slot.question.sample(random) if slot.row <= used[slot.table] else slot.question.typed("")
+        for path, slot in spec.slots.items()
+    }
+
+
+class Writer:
+    """One person with one pen. Digits come from a handwriting set, or else from strokes of our own."""
+
+    def __init__(self, rng: Generator, sets: Sequence[HandwritingSet] = ()) -> None:
+        self.rng = rng
+        self.colour = PEN_COLOURS[str(rng.choice(list(PEN_COLOURS), p=PEN_SHARES))]
+        self.pen_mm = rng.uniform(0.3, 0.55)
+        self.size, self.slant = rng.uniform(0.55, 0.8), rng.normal(0.04, 0.08)
+        self.mark = str(rng.choice(["tick", "cross", "stroke", "ring"], p=[0.55, 0.3, 0.08, 0.07]))
+        self._styles = STYLES | {"latin": [[pen.pick(styles, rng)] for styles in STYLES["latin"]]}
+        self._set = sets[int(rng.integers(len(sets)))] if sets else None
+        if self._set:
+            own = self._set.writers == rng.choice(self._set.writers)
+            pools = [np.flatnonzero(self._set.labels == digit) for digit in range(10)]
+            self._pools = [
+                p[own[p]] if own.sum() >= ENOUGH_OF_A_WRITER and own[p].any() else p for p in pools
+            ]
+
+    def fill(self, paper: Grey, page: Page, symbols: Mapping[int, str], dpi: float) -> Grey:
+        """The paper in colour, with a symbol written in each of the cells at the given positions."""
+        scale = paper.shape[1] / page.size[0]
+        paper, ink = paper.copy(), np.zeros_like(paper)
+        for position, symbol in symbols.items():
+            cell = page.cells[position]
+            box = np.array(cell.box) * scale
+            if cell.kind == "code" and symbol:
+                _stick(paper, box, symbol)
+            elif symbol != BLANK:
+                self._write(ink, cell, box, symbol, self.pen_mm * dpi / 25.4)
+        pressure = cv2.resize(self.rng.integers(205, 256, (90, 64), np.uint8), ink.shape[::-1])
+        ink = cv2.multiply(ink, pressure, scale=1 / 255)
+        lets_through = (cv2.convertScaleAbs(ink, alpha=level / 255 - 1, beta=255) for level in self.colour)
+        return cv2.merge([cv2.multiply(paper, layer, scale=1 / 255) for layer in lets_through])
+
+    def _spot(self, box: Array, extent: Array, wander: float) -> tuple[float, ...]:
+        centre = box[:2] + box[2:] * (0.5 + self.rng.normal(0, wander, 2))
+        return (*(centre - extent / 2), *extent)
+
+    def _write(self, ink: Ink, cell: Cell, box: Array, symbol: str, width: float) -> None:
+        rng, size = self.rng, box[2:]
+        if symbol == INK:
+            extent = np.array([size[0] * rng.uniform(0.35, 0.85), min(size[1], 22 * width)])
+            strokes = pen.scrawl(rng, max(3, round(2.2 * extent[0] / extent[1])))
+        elif symbol == FILL or (cell.kind == "mark" and self.mark == "fill"):
+            extent = size * rng.uniform(0.9, 1.1)
+            strokes = [s for _ in range(2) for s in pen.shading(rng, round(2 * size.max() / width))]
+        elif cell.kind == "mark" and self.mark == "ring":
+            strokes, extent = pen.ring(rng, rng.uniform(0.25, 0.42)), size
+        elif cell.kind == "mark" or symbol == VOID:
+            way = "cross" if symbol == VOID else self.mark
+            strokes = pen.trace(pen.pick(pen.MARK_STYLES[way], rng), rng, 0.05)
+            extent = size * rng.uniform(0.6, 0.85 if symbol == VOID else 1.25) * rng.uniform(0.9, 1.1, 2)
+        elif symbol == NOT_A_DIGIT:
+            self._digit(ink, cell, box, int(rng.integers(10)), width)
+            strokes, extent = pen.shading(rng, int(rng.integers(6, 12))), size * 0.75
+        else:
+            self._digit(ink, cell, box, int(symbol), width)
+            return
+        pen.draw(ink, strokes, self._spot(box, extent, 0.05), width)
+
+    def _digit(self, ink: Ink, cell: Cell, box: Array, digit: int, width: float) -> None:
+        rng = self.rng
+        height = box[3] * self.size * rng.normal(1, 0.07)
+        script = self._set.script if self._set else next((n for n in cell.numerals if n in STYLES), "latin")
+        dot = digit == 0 and script in DOT_ZERO_SCRIPTS
+        if self._set is None:
+            upright = pen.trace(self._styles[script][digit][0], rng, 0.025)
+            strokes = [stroke + self.slant * (0.5 - stroke[:, 1:]) * (1, 0) for stroke in upright]
+            extent = np.array([1.5, 1.5]) * width if dot else np.array([0.6, 1]) * height
+            pen.draw(ink, strokes, self._spot(box, extent, 0.05), width * (1.5 if dot else 1))
+            return
+        glyph = lift(self._set.images[rng.choice(self._pools[digit])])
+        if dot:
+            height *= 0.3
+        extent = np.array(glyph.shape[::-1]) * min(height / glyph.shape[0], 0.95 * box[2] / glyph.shape[1])
+        x, y, wide, high = self._spot(box, extent, 0.055)
+        # Small source pictures would otherwise make soft, ghostly strokes.
+        large = cv2.resize(glyph, None, fx=3, fy=3, interpolation=cv2.INTER_CUBIC)
+        crisp = cv2.addWeighted(large, 1.6, large, 0, -25)
+        set_down(ink, crisp, (x + wide / 2, y + high / 2), (wide, high), angle=rng.normal(0, 0.04))
+
+
+def _stick(paper: Grey, box: Array, text: str) -> None:
+    symbol = zxingcpp.create_barcode(text, zxingcpp.BarcodeFormat.QRCode)
+    side = int(0.92 * box[2:].min())
+    x, y = (box[:2] + (box[2:] - side) / 2).astype(int)
+    picture = np.array(zxingcpp.write_barcode_to_image(symbol, scale=12))
+    paper[y : y + side, x : x + side] = cv2.resize(picture, (side, side), interpolation=cv2.INTER_AREA)

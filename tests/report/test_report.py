@@ -1,0 +1,84 @@
+import re
+
+import pytest
+
+from reader.outcomes import Unread
+from reader.privacy.masking import masked
+from tests.support.bench import FILLED, PHONE, TWO_PAGES, Bench
+from tests.support.office import run_formkit
+
+
+def report_of(bench):
+    """The report's source, and its text with one space between words."""
+    done = run_formkit("report", bench.out)
+    assert done.returncode == 0, done.stderr
+    html = (bench.out / "report.html").read_text(encoding="utf-8")
+    return html, " ".join(re.sub(r"<[^>]*>", " ", html.partition("</style>")[2]).split())
+
+
+def test_the_report_tells_what_happened_and_nothing_personal(tmp_path, reviewers):
+    bench = Bench(tmp_path, values=[{"block": "Gaya"}, {"block": "Atri"}], copies=3)
+    first = bench.add()
+    bench.add(FILLED | {"meets": "monthly"}, doubtful=[PHONE], copy=3)
+    bench.add(FILLED | {"block": "Atri"}, copy=4)
+    bench.take(
+        Unread("failed", "the file is empty; copy or scan it again"), "<img src=x> +91 91234 56789.jpg"
+    )
+    (a,) = reviewers(bench.out, "A")
+    a.correct(first, "members[1].name", "Written Name")
+    a.settle("spot", "9876543210", column="roster-members.phone")
+    html, text = report_of(bench)
+    for expected in (
+        "3 sheets in the tables",
+        "failed 1 Not read. Scan them again",
+        "&lt;img src=x&gt; +•• ••••• •••89.jpg 1 the file is empty",
+        "Gaya 3 2 2 Atri 3 1 5–6",
+        "फ़ोन Phone 3 0 1 33.3%",
+        "Atri sheets: 1 5 0 0 0.0%",
+        "weekly 2 monthly 1 never 0",
+        "Doubtful values to check 1",
+        "roster-members.phone 1 0 0.0% 0.0% to 79.3%",
+    ):
+        assert expected in text
+    assert not re.search(r"98765|91234|Written Name", text)
+    assert not re.search(r"<img|<script|<link|https?:", html)
+    assert html.count("@font-face") == 1, "it brings its own Hindi letters"
+
+
+def test_sensitive_answers_and_ids_are_left_out(tmp_path):
+    fields = [
+        {"type": "choice", "name": "result", "options": ["positive", "negative"], "sensitive": True},
+        {"type": "digits", "name": "card", "length": 5, "sensitive": False},
+        {"type": "number", "name": "mobile", "length": 10},
+        {"type": "number", "name": "age", "max": 120},
+    ]
+    bench = Bench(tmp_path, {"id": "clinic", "fields": fields})
+    for age in ("100", "9", "9", "35"):
+        bench.add({"result": "positive", "card": "73519", "mobile": "9876543210", "age": age})
+    _, text = report_of(bench)
+    assert "Age 9 2 35 1 100 1" in text
+    assert not re.search("positive|73519|98765", text)
+
+
+def test_missing_pages_are_named(tmp_path):
+    bench = Bench(tmp_path, TWO_PAGES)
+    bench.add_page({"house": "123456"}, copy=2, name="front.jpg")
+    assert "front.jpg 1 page 2 is missing from copy 2" in report_of(bench)[1]
+
+
+@pytest.mark.parametrize(
+    ("name", "shown"),
+    [
+        ("9876543210.jpg", "••••••••10.jpg"),
+        ("from_(070) 123-4567_a.jpg", "from_(•••) •••-••67_a.jpg"),
+        ("۰۷۰۱۲۳۴۵۶۷.pdf", "••••••••۶۷.pdf"),
+        ("2012031234.jpg", "••••••••34.jpg"),
+        ("s9876543210/1.jpg", "s••••••••10/1.jpg"),
+        ("IMG_20260305_101522.jpg", "IMG_20260305_101522.jpg"),
+        ("2026-03-05 9876543210.jpg", "••••-••-•• ••••••••10.jpg"),
+        ("IMG-20260305-WA0012.jpg", "IMG-20260305-WA0012.jpg"),
+        ("scan-000123.jpg", "scan-000123.jpg"),
+    ],
+)
+def test_phone_numbers_in_names_are_masked_and_dates_are_not(name, shown):
+    assert masked(name) == shown
