@@ -8,9 +8,9 @@ A mistake of the caller's raises `InputError`, whose message names the cause and
 
 from formkit.checker import load_spec, parse_spec
 from formkit.errors import InputError, Problem, SpecError
-from formkit.fields.registry import load_plugin
 from formkit.files import AnyPath
 from formkit.layout.flow import Layout, lay_out
+from formkit.plugins import load_plugin
 from formkit.printing.batches import BatchFile, read_batch
 from formkit.printing.build import build
 from formkit.spec.examples import example_names, start_from

@@ -33,7 +33,7 @@ class Reading(NamedTuple):
     """Probabilities by symbol, likeliest first. Symbols are "0" to "9", those above, or a code's text."""
 
     doubt: str = ""
-    """Why a person must look, whatever the odds: the box was cut off, say."""
+    """A reason why a person must look, whatever the odds: the box was cut off, say."""
 
     @property
     def best(self) -> str:
@@ -51,7 +51,7 @@ class Decoded(NamedTuple):
     value: str
     confidence: float
     doubt: str = ""
-    """Why a person must look, in plain words. Low confidence needs no reason."""
+    """A reason, or a plain sentence, why a person must look. Low confidence needs none."""
 
     blank: bool = False
     picture: bool = False

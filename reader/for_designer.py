@@ -8,8 +8,8 @@ from pathlib import Path
 from wsgiref.types import WSGIApplication
 
 from formkit.designer.reader_port import Progress
-from formkit.fields.registry import load_plugin
 from formkit.files import Json
+from formkit.plugins import load_plugin
 from reader.arrays import Grey
 
 TRIAL_SHEETS, TRIAL_DPI = 3, 200

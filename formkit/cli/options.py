@@ -8,7 +8,7 @@ import typer
 
 def _load(paths: list[Path] | None) -> list[Path] | None:
     for path in paths or ():
-        from formkit.fields.registry import load_plugin
+        from formkit.plugins import load_plugin
 
         load_plugin(path)
     return paths

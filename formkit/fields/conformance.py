@@ -11,15 +11,11 @@ from formkit.fields import Field, Question, Reading, field_types
 from formkit.fields.base import ValueType
 from formkit.files import Json
 from formkit.printing.build import build
-from formkit.readings import BLANK, FILL, INK, MARK, NOT_A_DIGIT, UNTYPED, VOID
+from formkit.readings import BLANK, UNTYPED
+from formkit.template.cell_kinds import cell_kind
 from formkit.template.files import load_form
 
 SAMPLES = 60
-SYMBOLS = {
-    "digit": (*"0123456789", BLANK, VOID, NOT_A_DIGIT),
-    "mark": (BLANK, MARK, FILL),
-    "image": (BLANK, INK),
-}
 TYPING = ("?", "abc", "1 2", "-1", "١٢", "9" * 50, "1/2/3", "1.5")
 
 
@@ -61,7 +57,7 @@ def _check_question(question: Question, kinds: list[str]) -> None:
     _expect(blank.blank and not blank.doubt, f"empty cells decode to {blank}, not to a blank")
     for _ in range(SAMPLES):
         _check_value(question, question.sample(random), len(kinds))
-        scrawl = [random.choice(SYMBOLS.get(kind, (BLANK,))) for kind in kinds]
+        scrawl = [random.choice(cell_kind(kind).symbols or (BLANK,)) for kind in kinds]
         decoded = question.decode(_clear(scrawl))
         flagged = decoded.doubt or decoded.confidence < 0.5
         _expect(0 <= decoded.confidence <= 1, f"the confidence of {scrawl} is not from 0 to 1")

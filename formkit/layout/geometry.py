@@ -9,11 +9,11 @@ import shapely
 from formkit.drawing.shapes import Drawing, Modules, Place, Shape, Stroke, TextLine
 from formkit.errors import Problem
 from formkit.layout.page_frame import MARGIN, QUIET_ZONE, PageFrame
+from formkit.template.cell_kinds import cell_kinds
 
 TOUCH = 0.05
 """Neighbouring boxes share an outline, which is no overlap."""
 
-SMALLEST = {"digit": (5.5, 6.5), "mark": (3.5, 3.5), "image": (10, 6), "code": (15, 10)}
 ASCENT, DESCENT = 0.7, 0.12
 
 
@@ -55,9 +55,10 @@ def page_problems(sheets: Iterable[tuple[str, Drawing]], frame: PageFrame) -> It
 
 
 def _too_small(items: list[_Item], frame: PageFrame) -> Iterator[Problem]:
+    smallest = {kind.name: kind.smallest for kind in cell_kinds()}
     for source, shape, _ in items:
         if isinstance(shape, Place):
-            width, height = SMALLEST.get(shape.kind, (1, 1))
+            width, height = smallest.get(shape.kind, (1, 1))
             if shape.width < width - TOUCH or shape.height < height - TOUCH:
                 own_size = shape.kind == "digit" and "box_width" in frame.spec.data
                 yield Problem(

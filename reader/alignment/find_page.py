@@ -17,6 +17,7 @@ from reader.alignment.warp import is_plausible, mirroring
 from reader.arrays import Array, Grey
 from reader.outcomes import Unread
 from reader.pages.lighting import is_blank
+from reader.pages.reasons import NO_KNOWN_FORM, OTHER_VERSION, PAGE_TOO_SMALL, PRINT_ASTRAY
 
 CONVINCING = 0.75
 """The agreement with the print at which no better alignment is looked for."""
@@ -63,7 +64,7 @@ class Finder:
             return Found(best)
         if max(scan.shape) < LEAST_SIDE:
             return _too_small(scan)
-        return Unread("foreign", "it is none of the forms given, or is too blurred or cut to recognise")
+        return Unread("foreign", NO_KNOWN_FORM)
 
     def _owner(self, seen: marks.Seen, at_least: int = 2) -> BlankPage | None:
         """The page that most of the marks belong to. Another version shares one or two by chance."""
@@ -77,8 +78,7 @@ class Finder:
         by_marks = [(blank, marks.homography_from_marks(blank, seen))] if seen else []
         best = _best(scan, chain([by_marks], _by_print(scan, [blank])))
         if best is None or best.agreement < ACCEPTABLE or marks.are_astray(best, seen):
-            reason = "its print is out of place: it is blurred, crumpled, cut or jammed; scan it again"
-            return Unread("failed", reason, blank.template.id)
+            return Unread("failed", PRINT_ASTRAY, blank.template.id)
         code = code_in_place(scan, blank, best.warp)
         if code and (code.fingerprint, code.page) != (blank.template.fingerprint, blank.number):
             return self._stranger(code)
@@ -86,14 +86,12 @@ class Finder:
 
     def _stranger(self, code: PageCode) -> Unread:
         known = any(blank.template.id == code.form for blank in self._designed.values())
-        reason = f"it was printed from version {code.fingerprint} of {code.form}; add that PDF with --form"
+        reason = OTHER_VERSION(version=code.fingerprint, form=code.form)
         return Unread("failed" if known else "foreign", reason, code.form)
 
 
 def _too_small(scan: Grey) -> Unread:
-    return Unread(
-        "failed", f"at {scan.shape[1]} x {scan.shape[0]} the picture is too small; send a larger one"
-    )
+    return Unread("failed", PAGE_TOO_SMALL(width=scan.shape[1], height=scan.shape[0]))
 
 
 def _by_print(scan: Grey, blanks: Sequence[BlankPage], *, mirrored: bool = True) -> Iterator[list[Candidate]]:

@@ -13,10 +13,19 @@ from typing import IO, Protocol, cast
 from pypdfium2 import PdfiumError
 
 from formkit.errors import InputError
+from formkit.reasons import worded
 from reader.arrays import Grey
 from reader.pages.images import ImageFile
 from reader.pages.limits import MAX_ARCHIVED_FILE_MB, MAX_PAGES_IN_FILE, UnreadableError
 from reader.pages.pdfs import PdfFile
+from reader.pages.reasons import (
+    ARCHIVE_IN_ARCHIVE,
+    ARCHIVE_LOCKED,
+    ARCHIVED_TOO_LARGE,
+    FILE_DAMAGED,
+    FILE_EMPTY,
+    FILE_TOO_LONG,
+)
 from reader.pages.sources import Source
 
 MAX_REFERENCE_PAGES = 100
@@ -40,7 +49,7 @@ def _naming_damage() -> Iterator[None]:
     try:
         yield
     except DAMAGE as error:
-        raise UnreadableError(f"the file is damaged or cut short ({error}); copy or scan it again") from error
+        raise UnreadableError(FILE_DAMAGED(error=str(error))) from error
 
 
 class Opener:
@@ -60,11 +69,9 @@ class Opener:
             self._archive = zipfile.ZipFile(source.path)
         member = self._archive.getinfo(source.member)
         if member.flag_bits & 1:
-            raise UnreadableError("the archive is locked with a password; unpack it first")
+            raise UnreadableError(ARCHIVE_LOCKED)
         if member.file_size > MAX_ARCHIVED_FILE_MB * 2**20:
-            raise UnreadableError(
-                f"it is over the limit of {MAX_ARCHIVED_FILE_MB} MB in an archive; unpack it first"
-            )
+            raise UnreadableError(ARCHIVED_TOO_LARGE(most=MAX_ARCHIVED_FILE_MB))
         return BytesIO(self._archive.read(member))
 
     def digest(self, source: Source) -> str:
@@ -78,14 +85,14 @@ class Opener:
                 file = on_failure.enter_context(self._bytes(source))
                 start = file.read(1024)
                 if not start:
-                    raise UnreadableError("the file is empty; copy or scan it again")
+                    raise UnreadableError(FILE_EMPTY)
                 if start.startswith(b"PK\3\4"):
-                    raise UnreadableError("it is an archive inside an archive; unpack the outer one first")
+                    raise UnreadableError(ARCHIVE_IN_ARCHIVE)
                 document: Document = PdfFile(file) if b"%PDF-" in start else ImageFile(file)
                 self._current = source, document
                 on_failure.pop_all()
         if self._current[1].pages > MAX_PAGES_IN_FILE:
-            raise UnreadableError(f"the file is over the limit of {MAX_PAGES_IN_FILE:,} pages; split it")
+            raise UnreadableError(FILE_TOO_LONG(most=MAX_PAGES_IN_FILE))
         return self._current[1]
 
     def views(self, source: Source, index: int) -> Iterator[Grey]:
@@ -116,6 +123,6 @@ def load_reference(path: Path) -> list[Grey]:
                 raise UnreadableError(f"it has over {MAX_REFERENCE_PAGES} pages; give one copy of the form")
             return [document.upright(index) for index in range(document.pages)]
     except UnreadableError as error:
-        raise InputError(f"{path}: {error}.") from error
+        raise InputError(f"{path}: {worded(str(error))}.") from error
     finally:
         opener.close()

@@ -11,6 +11,7 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 from reader.arrays import Grey
 from reader.pages.lighting import shrunk
 from reader.pages.limits import MAX_PIXELS, UnreadableError
+from reader.pages.reasons import NOT_A_PICTURE, PICTURE_TOO_LARGE
 from reader.quiet import quietly
 
 FORMATS = ["JPEG", "PNG", "TIFF", "WEBP", "BMP", "GIF", "JPEG2000", "PPM", "AVIF"]
@@ -40,15 +41,14 @@ class ImageFile:
         try:
             return Image.open(self._file, formats=formats)
         except UnidentifiedImageError as error:
-            raise UnreadableError("the file is not a picture or a PDF, or its start is damaged") from error
+            raise UnreadableError(NOT_A_PICTURE) from error
 
     def _frame(self, index: int) -> Image.Image:
         image = self._image if self._image.format == "TIFF" else self._open()
         image.seek(index)
         if image.width * image.height > MAX_PIXELS:
             raise UnreadableError(
-                f"at {image.width} x {image.height} the picture is over the limit of "
-                f"{MAX_PIXELS // 10**6} megapixels; scan it at 300 dpi"
+                PICTURE_TOO_LARGE(width=image.width, height=image.height, most=MAX_PIXELS // 10**6)
             )
         return image
 

@@ -7,4 +7,4 @@ MAX_ARCHIVED_FILE_MB = 1024
 
 
 class UnreadableError(Exception):
-    """A file or page that cannot be decoded. The rest of the stack is read."""
+    """A file or page that cannot be decoded. Its message is a reason, and the rest of the stack is read."""

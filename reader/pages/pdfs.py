@@ -12,6 +12,7 @@ import pypdfium2.raw as raw
 from reader.arrays import Grey
 from reader.pages.images import ImageFile
 from reader.pages.limits import MAX_PIXELS, UnreadableError
+from reader.pages.reasons import PAGE_TOO_LARGE, PDF_DAMAGED, PDF_LOCKED
 
 RENDERED_SIDES = (1754, 3508)
 REFERENCE_DPI = 300
@@ -29,8 +30,8 @@ class PdfFile:
             return pdfium.PdfDocument(self._file)
         except pdfium.PdfiumError as error:
             if error.err_code == raw.FPDF_ERR_PASSWORD:
-                raise UnreadableError("the PDF is locked with a password; save a copy without one") from error
-            raise UnreadableError("the PDF is damaged or cut short; copy or scan it again") from error
+                raise UnreadableError(PDF_LOCKED) from error
+            raise UnreadableError(PDF_DAMAGED) from error
 
     def views(self, index: int) -> Iterator[Grey]:
         """The page at a size that is quick to read, and then in more detail."""
@@ -71,9 +72,7 @@ def _sole_jpeg(page: pdfium.PdfPage) -> bytes | None:
     ]
     images = [item for item in shown if item.type == raw.FPDF_PAGEOBJ_IMAGE]
     if any(np.prod(image.get_px_size()) > MAX_PIXELS for image in images):
-        raise UnreadableError(
-            f"the page is over the limit of {MAX_PIXELS // 10**6} megapixels; scan it at 300 dpi"
-        )
+        raise UnreadableError(PAGE_TOO_LARGE(most=MAX_PIXELS // 10**6))
     if len(shown) != 1 or not images or images[0].level or raw.FPDFPage_GetAnnotCount(page):
         return None
     overhang = (np.array(images[0].get_bounds()) - page.get_bbox()) * (-1, -1, 1, 1)

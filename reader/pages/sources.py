@@ -10,6 +10,14 @@ from typing import NamedTuple
 from formkit.errors import InputError
 from reader.outcomes import STORE_NAME
 from reader.pages.limits import MAX_ARCHIVE_FILES
+from reader.pages.reasons import (
+    ARCHIVE_DAMAGED,
+    ARCHIVE_EMPTY,
+    ARCHIVE_NAME_TWICE,
+    ARCHIVE_TOO_FULL,
+    FILE_CLOSED,
+    FOLDER_CLOSED,
+)
 
 LITTER = re.compile(r"(thumbs\.db|ehthumbs\.db|desktop\.ini|\.ds_store|\._.*|~\$.*|\.nomedia)", re.I)
 NOTES = frozenset({".csv", ".html", ".json", ".log", ".md", ".rels", ".txt", ".xls", ".xlsx", ".xml"})
@@ -58,7 +66,7 @@ def _folder(folder: Path, seen: set[Path]) -> Iterator[Source]:
     try:
         entries = sorted(os.scandir(folder), key=lambda entry: _in_natural_order(entry.name))
     except OSError as error:
-        yield Source(folder, None, "", f"the folder cannot be opened: {error.strerror}")
+        yield Source(folder, None, "", FOLDER_CLOSED(error=error.strerror))
         return
     for entry in entries:
         path = Path(entry.path)
@@ -83,9 +91,9 @@ def _file(path: Path, *, named: bool) -> Iterator[Source]:
         else:
             yield Source(path, None, f"{status.st_size} {status.st_mtime_ns}")
     except OSError as error:
-        yield Source(path, None, "", f"the file cannot be opened: {error.strerror}")
+        yield Source(path, None, "", FILE_CLOSED(error=error.strerror))
     except zipfile.BadZipFile:
-        yield Source(path, None, "", "the archive is damaged or cut short; copy it again")
+        yield Source(path, None, "", ARCHIVE_DAMAGED)
 
 
 def _is_note(name: str, start: bytes) -> bool:
@@ -98,11 +106,11 @@ def _archive(path: Path) -> Iterator[Source]:
         repeated = len(members) < sum(not member.is_dir() for member in archive.infolist())
     names = [n for n in members if not LITTER.fullmatch(PurePosixPath(n).name) and not _is_note(n, b"")]
     if len(names) > MAX_ARCHIVE_FILES:
-        yield Source(path, None, "", f"the archive holds over {MAX_ARCHIVE_FILES:,} files; split it")
+        yield Source(path, None, "", ARCHIVE_TOO_FULL(most=MAX_ARCHIVE_FILES))
     elif repeated:
-        yield Source(path, None, "", "two files in the archive have one name; unpack it and keep both")
+        yield Source(path, None, "", ARCHIVE_NAME_TWICE)
     elif not names:
-        yield Source(path, None, "", "the archive holds no scans")
+        yield Source(path, None, "", ARCHIVE_EMPTY)
     else:
         for name in sorted(names, key=_in_natural_order):
             yield Source(path, name, f"{members[name].file_size} {members[name].CRC}")

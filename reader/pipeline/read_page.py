@@ -8,23 +8,22 @@ import cv2
 import numpy as np
 
 from formkit.readings import BLANK, Reading
+from formkit.template.cell_kinds import cell_kind
 from formkit.template.files import Form
 from reader.alignment.blank_page import BlankPage
 from reader.alignment.find_page import Finder, Found
 from reader.arrays import Grey
 from reader.outcomes import THUMBNAIL_SIDE, Capture, Unread
 from reader.pages.lighting import shrunk
+from reader.pages.reasons import TAKE_AGAIN
 from reader.recognition.cells import Cells
-from reader.recognition.checks import BLURRED, TOO_SMALL, checked
+from reader.recognition.checks import checked
 from reader.recognition.crops import box_sizes
 from reader.recognition.damage import heeding_damage
 from reader.recognition.editions import heeding_labels
 from reader.recognition.lone_specks import without_lone_specks
-from reader.recognition.registry import recogniser_for
+from reader.recognition.reasons import BLURRED, TOO_SMALL
 from reader.recognition.thumbnails import thumbnails
-
-ENOUGH_PIXELS = {"digit": 34, "mark": 15}
-"""The height of a box on the scan, below which a finer view of the file is worth decoding."""
 
 PICTURE_BYTES = 125_000
 UNREAD_SIDE = 1400
@@ -59,13 +58,13 @@ class PageReader:
         hand = np.zeros((len(readings), THUMBNAIL_SIDE, THUMBNAIL_SIDE), np.uint8)
         for kind, positions in blank.positions.items():
             cells = Cells(kind, scan, found.alignment, found.code, self.model)
-            for position, reading in zip(positions, checked(cells, recogniser_for(kind)(cells)), strict=True):
+            for position, reading in zip(positions, checked(cells, cell_kind(kind).read(cells)), strict=True):
                 readings[position] = reading
-            if kind != "code":
+            if cell_kind(kind).by_hand:
                 hand[positions] = thumbnails(cells)
         for fault in (TOO_SMALL, BLURRED):
             if sum(reading.doubt == fault for reading in readings) > 0.9 * len(readings):
-                return Unread("failed", f"{fault}; scan or photograph the page again", blank.template.id)
+                return Unread("failed", TAKE_AGAIN(cause=fault), blank.template.id)
         readings = without_lone_specks(heeding_damage(found.alignment, readings), blank)
         readings = heeding_labels(found.alignment, scan, readings)
         hand[[reading.best == BLANK for reading in readings]] = 0
@@ -78,9 +77,7 @@ def _is_detailed_enough(found: Found) -> bool:
     if blank.page.code and found.code is None:
         return False
     return all(
-        np.median(heights[blank.positions[kind]]) >= least
-        for kind, least in ENOUGH_PIXELS.items()
-        if kind in blank.positions
+        np.median(heights[at]) >= cell_kind(kind).enough_pixels for kind, at in blank.positions.items()
     )
 
 

@@ -15,10 +15,11 @@ from typing import NamedTuple, Self, TypeAlias, TypeVar
 from threadpoolctl import threadpool_limits
 
 from formkit.errors import InputError
-from formkit.fields.registry import load_plugin, loaded_plugins
+from formkit.plugins import load_plugin, loaded_plugins
 from formkit.template.files import Form
 from reader.outcomes import Capture, Unread
 from reader.pages.limits import UnreadableError
+from reader.pages.reasons import READER_BROKE, READER_CRASHED
 from reader.pages.sources import Source
 
 Tag = TypeVar("Tag")
@@ -54,9 +55,7 @@ class Worker:
         except InputError:
             raise
         except Exception as error:  # one odd page must not cost the rest of the stack
-            return Unread(
-                "failed", f"formkit broke on this page ({type(error).__name__}: {error}); please report it"
-            )
+            return Unread("failed", READER_BROKE(error=f"{type(error).__name__}: {error}"))
 
     def close(self) -> None:
         self._opener.close()
@@ -156,9 +155,7 @@ class Workers:
             outcome = self._submit(job).result()
         except BrokenProcessPool:
             self._stop_pool()
-            outcome = Unread(
-                "failed", "the reader crashed on this page, perhaps for lack of memory; scan it again"
-            )
+            outcome = Unread("failed", READER_CRASHED)
         for _ in range(len(waiting)):
             other, again, _ = waiting.popleft()
             waiting.append((other, again, self._submit(again) if again else None))

@@ -11,8 +11,7 @@ from formkit.template.model import Cell
 from formkit.template.page_code import PageCode
 from reader.alignment.refine import Alignment
 from reader.arrays import Array, Grey
-from reader.recognition.crops import cut, printed_crops
-from reader.recognition.framing import FRAMINGS
+from reader.recognition.crops import cut, framing_of, printed_crops
 
 
 @dataclass(frozen=True)
@@ -40,8 +39,8 @@ class Cells:
 
     @cached_property
     def crops(self) -> Grey:
-        """N x side x side, for the kinds that have a framing."""
-        return cut(self.scan, self.corners, FRAMINGS[self.kind])
+        """N x side x width, for the kinds that have a framing."""
+        return cut(self.scan, self.corners, framing_of(self.kind))
 
     @cached_property
     def pairs(self) -> Grey:

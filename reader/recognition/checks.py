@@ -7,21 +7,13 @@ import cv2
 import numpy as np
 
 from formkit.readings import BLANK, Reading
+from formkit.template.cell_kinds import cell_kind
 from reader.alignment.anchors import anchors_of
 from reader.alignment.blank_page import BlankPage
 from reader.arrays import Array, Grey
 from reader.recognition.cells import Cells
-from reader.recognition.crops import box_sizes, printed_crops
-from reader.recognition.framing import FRAMINGS
-
-CUT_OFF = "it is cut off"
-OUT_OF_PLACE = "the printed box is not where it should be: the paper is torn, bent or covered"
-COVERED = "it is blotted or covered"
-TOO_SMALL = "the picture is too small to be sure"
-BLURRED = "the picture is too blurred to be sure"
-
-LEAST_PIXELS = {"digit": 14, "mark": 9}
-"""The height of a box on the scan, below which it is flagged."""
+from reader.recognition.crops import box_sizes, framing_of, printed_crops
+from reader.recognition.reasons import BLURRED, COVERED, CUT_OFF, OUT_OF_PLACE, TOO_SMALL
 
 PLAY = 4
 """Crop pixels by which a box may be out of place."""
@@ -45,7 +37,7 @@ class Outlines(NamedTuple):
 def _profiles(crops: Grey, kind: str) -> Array:
     """N x 2 x side: the darkness of each column and each row of a crop, through the box's middle."""
     count, side, _ = crops.shape
-    middle = np.abs(np.arange(side) - (side - 1) / 2) < 0.33 * side / FRAMINGS[kind].context
+    middle = np.abs(np.arange(side) - (side - 1) / 2) < 0.33 * side / framing_of(kind).context
     levels, mean = crops.astype(np.float32), (middle / middle.sum()).astype(np.float32)
     profiles = np.stack([mean @ levels, (levels.reshape(-1, side) @ mean).reshape(count, side)], axis=1)
     return np.asarray(1 - profiles / np.maximum(profiles.max(axis=(1, 2), keepdims=True), 1))
@@ -110,13 +102,14 @@ def _reached_into(cells: Cells) -> Array:
 
 def checked(cells: Cells, readings: list[Reading]) -> list[Reading]:
     """The readings, each with the reason, if there is one, not to trust it."""
-    if cells.kind == "code":
+    if not (kind := cell_kind(cells.kind)).by_hand:
         return readings
     around = cells.alignment.found[anchors_of(cells.alignment.blank).nearest[cells.positions]].mean(axis=1)
     faults = {
         CUT_OFF: ((cells.corners < -2) | (cells.corners > np.add(cells.scan.shape[::-1], 1))).any(axis=(1, 2))
     }
-    if cells.kind in FRAMINGS:
+    too_small = box_sizes(cells.corners)[:, 1] < kind.least_pixels
+    if kind.framing and kind.framing.aspect == 1:
         outlines = outlines_of(cells)
         lined = ~np.isnan(outlines.strength)
         usual = _middle(outlines.strength[lined], 0.7) if lined.any() else 1
@@ -125,12 +118,13 @@ def checked(cells: Cells, readings: list[Reading]) -> list[Reading]:
         vouched = (around > 0.5) & ~(empty & lined)
         least = np.where(around > 0.7, FAINTEST_PRINT, 2 * FAINTEST_PRINT) * max(usual, 0.1)
         faults[OUT_OF_PLACE] = ~(outlines.strength > least) & ~vouched
-        if cells.kind == "digit":
+        if not kind.may_be_blacked_out:
             faults[COVERED] = _reached_into(cells)
-        faults[TOO_SMALL] = box_sizes(cells.corners)[:, 1] < LEAST_PIXELS[cells.kind]
+        faults[TOO_SMALL] = too_small
         faults[BLURRED] = np.full(len(readings), outlines.sharpness < LEAST_SHARPNESS)
     else:
         faults[OUT_OF_PLACE] = (around < 0.3) | [_lacks_print(cells, window) for window in cells.windows(3)]
+        faults[TOO_SMALL] = too_small
     readings = list(readings)
     for reason, faulty in reversed(faults.items()):
         for index in np.flatnonzero(faulty):

@@ -9,8 +9,8 @@ from reader.arrays import Array, Grey
 from reader.recognition.cells import Cells
 from reader.recognition.crops import box_sizes
 from reader.recognition.handwriting import LEAST_WRITING, ink_in
+from reader.recognition.reasons import CODE_UNREADABLE, STICKER_UNREADABLE
 
-UNREADABLE_STICKER = "something is there that cannot be read as one barcode"
 OVERHANG = 0.12
 
 
@@ -22,14 +22,12 @@ def read_codes(cells: Cells) -> list[Reading]:
         if cell.box == blank.page.code:
             value = next(carried, None)
             readings.append(
-                Reading({BLANK: 0.0}, "the QR code cannot be read")
-                if value is None
-                else Reading({value: 1.0})
+                Reading({BLANK: 0.0}, CODE_UNREADABLE) if value is None else Reading({value: 1.0})
             )
         elif text := _sticker(cells.scan, corners):
             readings.append(Reading({text: 1.0}))
         elif ink_in(cells.alignment.picture[window], blank.near_print[window]) > LEAST_WRITING:
-            readings.append(Reading({BLANK: 0.0}, UNREADABLE_STICKER))
+            readings.append(Reading({BLANK: 0.0}, STICKER_UNREADABLE))
         else:
             readings.append(Reading({BLANK: 1.0}))
     return readings

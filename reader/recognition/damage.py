@@ -7,10 +7,8 @@ from formkit.readings import Reading
 from reader.alignment.anchors import anchors_of
 from reader.alignment.refine import Alignment
 from reader.arrays import Array
-from reader.recognition.checks import CUT_OFF, OUT_OF_PLACE
+from reader.recognition.reasons import BESIDE_DAMAGE, CUT_OFF, OUT_OF_PLACE, PAGE_DAMAGED
 
-BESIDE = "the page is torn or covered right beside it"
-UNVOUCHED = "the page is damaged, and this part of it may be out of place"
 BADLY = 0.02
 """The share of damaged cells beyond a dab of correction fluid."""
 
@@ -24,10 +22,12 @@ def heeding_damage(alignment: Alignment, readings: list[Reading]) -> list[Readin
         return readings
     badly, corners = damaged.mean() > BADLY, alignment.blank.cell_corners
     gaps = np.maximum(corners[:, None, 0] - corners[damaged, 2], corners[damaged, 0] - corners[:, None, 2])
-    reasons = np.where(gaps.max(axis=2).min(axis=1) < (NEAR if badly else TOUCHING), BESIDE, "").tolist()
+    reasons = np.where(
+        gaps.max(axis=2).min(axis=1) < (NEAR if badly else TOUCHING), BESIDE_DAMAGE, ""
+    ).tolist()
     if badly:
         reasons = [
-            own or UNVOUCHED * beyond
+            own or PAGE_DAMAGED * beyond
             for own, beyond in zip(reasons, _beyond_landmarks(alignment), strict=True)
         ]
     return [reading.doubted(reason) for reading, reason in zip(readings, reasons, strict=True)]

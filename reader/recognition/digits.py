@@ -13,6 +13,7 @@ from reader.arrays import Array, Grey
 from reader.recognition.cells import Cells
 from reader.recognition.model import NOT_DIGITS, SHIPPED, Model, digit_classes, load_model, scripts_in
 from reader.recognition.odds import readings_of
+from reader.recognition.reasons import OTHER_NUMERALS
 from reader.recognition.same_hand import in_light_of_the_hand
 from reader.recognition.views import VIEWS, show_inked
 
@@ -150,5 +151,5 @@ def read_digits(cells: Cells) -> list[Reading]:
         )
         for at, script in zip(chosen, unexpected, strict=True):
             if script:
-                doubts[at] = f"it looks like {script} numerals, which the form does not expect"
+                doubts[at] = OTHER_NUMERALS(script=script)
     return readings_of(odds, SYMBOLS, doubts)

@@ -11,10 +11,8 @@ from reader.alignment.blank_page import BlankPage
 from reader.alignment.refine import Alignment
 from reader.arrays import Array, Grey
 from reader.recognition.labels import labels_of
+from reader.recognition.reasons import RELABELLED
 
-RELABELLED = (
-    "its label or the title differs from the adopted form's; if this is another edition, adopt it too"
-)
 LEGIBLE, UNLIKE = 0.75, 0.55
 """Correlations with the blank: of a page's better words, for any to be judged, and of another word."""
 

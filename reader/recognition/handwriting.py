@@ -6,9 +6,9 @@ import numpy as np
 from formkit.readings import ALTERED, BLANK, INK, Reading
 from reader.arrays import Array, Grey
 from reader.recognition.cells import Cells
-from reader.recognition.checks import COVERED
 from reader.recognition.odds import readings_of
 from reader.recognition.preprinted import page_as_printed
+from reader.recognition.reasons import COVERED
 
 THICK = 9
 INSET = 3

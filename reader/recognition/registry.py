@@ -1,31 +1,14 @@
-"""The recogniser for each kind of cell."""
+"""The names that a plug-in needs to add a kind of cell."""
 
 from collections.abc import Callable
-from functools import cache
-from importlib.metadata import entry_points
-from typing import TypeAlias
 
-from formkit.errors import InputError
 from formkit.readings import Reading
+from formkit.template.cell_kinds import CellKind, Framing, register_kind
 from reader.recognition.cells import Cells
 
-Recogniser: TypeAlias = Callable[[Cells], list[Reading]]
-ENTRY_POINTS = "formkit.recognisers"
-
-_registered: dict[str, Recogniser] = {}
+__all__ = ["CellKind", "Cells", "Framing", "register_kind", "register_recogniser"]
 
 
-def register_recogniser(kind: str, recogniser: Recogniser) -> None:
-    """Add a kind of cell that no installed package names as an entry point."""
-    _registered[kind] = recogniser
-
-
-@cache
-def _installed() -> dict[str, Recogniser]:
-    return {entry.name: entry.load() for entry in entry_points(group=ENTRY_POINTS)}
-
-
-def recogniser_for(kind: str) -> Recogniser:
-    if found := _registered.get(kind) or _installed().get(kind):
-        return found
-    raise InputError(f'The form has cells of the kind "{kind}". Install the plug-in that reads them.')
+def register_recogniser(kind: str, recogniser: Callable[[Cells], list[Reading]]) -> None:
+    """Add a kind of cell that needs nothing but its recogniser."""
+    register_kind(CellKind(kind, recogniser))

@@ -5,18 +5,18 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
+from formkit.template.cell_kinds import cell_kind
 from reader.alignment.blank_page import BlankPage
 from reader.arrays import Array, Grey, Ink
 from reader.outcomes import THUMBNAIL_LEVELS, THUMBNAIL_SIDE
 from reader.recognition.cells import Cells
-from reader.recognition.crops import families, printed_crops
-from reader.recognition.framing import FRAMINGS
+from reader.recognition.crops import families, framing_of, printed_crops
 
 
 @lru_cache(maxsize=512)
 def _bare_paper(blank: BlankPage, kind: str) -> Ink:
     """255 where a crop's ink counts: in the box, and clear of print."""
-    printed, inside = printed_crops(blank, kind), FRAMINGS[kind].inside
+    printed, inside = printed_crops(blank, kind), framing_of(kind).inside
     darkest = cv2.erode(printed.reshape(-1, printed.shape[2]), np.ones((3, 3), np.uint8)).reshape(
         printed.shape
     )
@@ -43,8 +43,8 @@ def _shrunk(ink: Array) -> Ink:
 
 def thumbnails(cells: Cells) -> Ink:
     """N x THUMBNAIL_SIDE x THUMBNAIL_SIDE, from 0 to THUMBNAIL_LEVELS at each cell's darkest."""
-    if cells.kind in FRAMINGS:
-        inside = FRAMINGS[cells.kind].inside
+    if framing := cell_kind(cells.kind).framing:
+        inside = framing.inside
         ink: Array = _darkness(cells.crops[:, inside, inside]) & _bare_paper(
             cells.alignment.blank, cells.kind
         )

@@ -1,11 +1,14 @@
 """Turns what a person answered into a decision, after checking it against the rules."""
 
 import json
+from operator import contains
 
 from formkit.errors import InputError
 from formkit.fields import Question
 from formkit.files import Json
-from formkit.readings import UNTYPED
+from formkit.readings import BLANK, UNTYPED
+from formkit.template.cell_kinds import cell_kind
+from formkit.template.model import Cell
 from reader.review.items import decode_symbols
 from reader.review.request import OvertakenError, Request
 from reader.sheets.decide import decide, undo
@@ -16,8 +19,6 @@ from reader.sheets.values import row_of
 from reader.store import decisions as topic
 from reader.store.database import Store
 from reader.store.decisions import UNREADABLE, Decision, Sample, find_decisions, stands
-
-BOX_SYMBOLS = {"", *"0123456789"}
 
 
 def unchanged_leaf(store: Store, request: Request) -> tuple[OpenLeaf, str]:
@@ -36,7 +37,7 @@ def answer(store: Store, request: Request, kind: str = topic.VALUE, sample: Samp
     """Gives `saved`, or a `warning` if the value breaks a rule and the person has yet to insist."""
     leaf, path = unchanged_leaf(store, request)
     unreadable = request.flag("unreadable")
-    question, cells = leaf.slot(path).question, len(leaf.page.fields[path])
+    question, cells = leaf.slot(path).question, [leaf.page.cells[at] for at in leaf.page.fields[path]]
     value, fault = ("", "") if unreadable else _value(question, cells, request)
     if not unreadable and not request.flag("insist"):
         entry = leaf.entry(path)
@@ -49,12 +50,13 @@ def answer(store: Store, request: Request, kind: str = topic.VALUE, sample: Samp
     return {"saved": [decision.id], "value": value}
 
 
-def _value(question: Question, cells: int, request: Request) -> tuple[str, str]:
+def _value(question: Question, cells: list[Cell], request: Request) -> tuple[str, str]:
     """The value, and the rule of its own that it breaks."""
     if request.has("symbols"):
         symbols = request.each("symbols", str)
-        if len(symbols) != cells or not BOX_SYMBOLS.issuperset(symbols):
-            raise InputError(f"Each of the {cells} boxes holds one digit or nothing. Type it again.")
+        allowed = [(BLANK, *cell_kind(cell.kind).keys) for cell in cells]
+        if len(symbols) != len(cells) or not all(map(contains, allowed, symbols)):
+            raise InputError(f"Each of the {len(cells)} boxes holds one digit or nothing. Type it again.")
         decoded = decode_symbols(question, symbols)
         return decoded.value, decoded.doubt
     if request.flag("keep_picture") and question.value_type == "picture":

@@ -5,7 +5,8 @@ from math import prod
 
 from formkit.errors import InputError
 from formkit.files import Json
-from formkit.readings import BLANK, MARK, Reading
+from formkit.readings import BLANK, Reading
+from formkit.template.cell_kinds import cell_kind
 from reader.review.answers import saved, unchanged_leaf
 from reader.review.items import sureness
 from reader.review.request import Request
@@ -17,7 +18,6 @@ from reader.sheets.values import cells_seen, policy_of
 from reader.store.database import Store
 from reader.store.decisions import CELL, VALUE, cell_field
 
-SYMBOLS = {"digit": {BLANK, *"0123456789"}, "mark": {BLANK, MARK}}
 WORTH_A_GLANCE = 0.997
 """A box costs so little here that those of unflagged values are shown too."""
 
@@ -85,7 +85,7 @@ def fix(store: Store, request: Request) -> Json:
     for cell, (leaf, path) in zip(wanted, fields, strict=True):
         positions, index, symbol = leaf.page.fields[path], cell.get("index", int), cell.text("symbol")
         kind = leaf.page.cells[positions[index]].kind if 0 <= index < len(positions) else ""
-        if symbol not in SYMBOLS.get(kind, ()):
+        if not (keys := kind and cell_kind(kind).keys) or symbol not in (BLANK, *keys):
             raise InputError("That box cannot hold this. Type a digit, or a space for an empty box.")
         decisions.append(
             decide(store, leaf.id, CELL, cell_field(path, index), symbol, operator=request.operator)

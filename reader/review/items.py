@@ -6,6 +6,8 @@ from functools import partial
 from formkit.fields import Question
 from formkit.files import Json
 from formkit.readings import BLANK, NOT_A_DIGIT, VOID, Decoded, Reading
+from formkit.template.cell_kinds import cell_kind
+from formkit.template.model import Cell
 from reader.sheets import entries as why
 from reader.sheets.combine_scans import CHANGED, VANISHED
 from reader.sheets.open_page import OpenLeaf
@@ -14,6 +16,7 @@ from reader.store.decisions import SPOT, TYPED, UNREADABLE, VALUE
 
 SURE_CELL = 0.98
 MAX_PICTURES = 3
+NO_KEY = (BLANK, VOID, NOT_A_DIGIT)
 NOT_READ = f"({UNREADABLE})"
 
 
@@ -22,7 +25,7 @@ def item_of(leaf: OpenLeaf, path: str, *, blind: bool = False) -> Json:
     slot, positions = leaf.slot(path), leaf.page.fields[path]
     question, style = slot.question, leaf.template.spec.style
     cells = [leaf.page.cells[position] for position in positions]
-    editor = _editor(question, {cell.kind for cell in cells})
+    editor = _editor(question, cells)
     item = leaf.heading() | {
         "field": path,
         "version": leaf.version(path),
@@ -36,6 +39,8 @@ def item_of(leaf: OpenLeaf, path: str, *, blind: bool = False) -> Json:
         "handwriting": question.value_type == "picture",
         "lines": question.settings.get("lines", 1),
     }
+    if editor == "boxes":
+        item["keys"] = cell_kind(cells[0].kind).keys
     if editor == "options":
         labels = dict(getattr(question, "options", ()))
         item["options"] = [
@@ -60,12 +65,18 @@ def item_of(leaf: OpenLeaf, path: str, *, blind: bool = False) -> Json:
     return item
 
 
-def _editor(question: Question, kinds: set[str]) -> str:
+def cell_editor(cells: Sequence[Cell]) -> str:
+    """That of the cells' kind, if they are all of one."""
+    kinds = {cell.kind for cell in cells}
+    return cell_kind(kinds.pop()).editor if len(kinds) == 1 else "text"
+
+
+def _editor(question: Question, cells: Sequence[Cell]) -> str:
     if question.value_type == "boolean":
         return "yes_no"
-    if question.value_type == "options" and kinds == {"mark"}:
-        return "options"
-    return "boxes" if kinds == {"digit"} else "text"
+    if (editor := cell_editor(cells)) == "ticks":
+        return "options" if question.value_type == "options" else "text"
+    return editor
 
 
 def _pictures(leaf: OpenLeaf, path: str) -> list[str]:
@@ -99,7 +110,8 @@ def decode_symbols(question: Question, symbols: Sequence[str]) -> Decoded:
 def symbols_of(question: Question, readings: Sequence[Reading], value: str) -> list[str]:
     """A value's digits, each under the box in which it was written."""
     likeliest = [
-        BLANK if r.best in (BLANK, VOID) else next(filter(str.isdigit, r.odds), BLANK) for r in readings
+        BLANK if r.best in (BLANK, VOID) else next((s for s in r.odds if s not in NO_KEY), BLANK)
+        for r in readings
     ]
     if decode_symbols(question, likeliest).value == value:
         return likeliest

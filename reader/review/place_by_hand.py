@@ -10,6 +10,7 @@ import numpy as np
 
 from formkit.errors import InputError
 from formkit.files import Json
+from formkit.reasons import worded
 from formkit.template.files import Form
 from reader.alignment.blank_page import BlankPage
 from reader.alignment.codes import code_anywhere, code_in_place
@@ -23,13 +24,13 @@ from reader.pages.documents import Opener
 from reader.pages.limits import UnreadableError
 from reader.pages.sources import list_sources
 from reader.pipeline.read_page import PageReader
+from reader.recognition.reasons import PLACED_BY_HAND
 from reader.review.request import OvertakenError, Request
 from reader.sheets import intake
 from reader.sheets.decide import decide
 from reader.store.database import Store, now
 from reader.store.decisions import RESCUE
 
-UNCONFIRMED = "the page was placed by hand, and its print does not confirm the place"
 ASTRAY = "the print does not line up with the form. Check the form and the corners"
 SAME_PLACE = 2
 """Picture pixels between two alignments' cells."""
@@ -113,10 +114,10 @@ def _read(
         scan, Found(alignment, code)
     )
     if isinstance(outcome, Unread):
-        raise InputError(f"The page still cannot be read: {outcome.reason}.")
+        raise InputError(f"The page still cannot be read: {worded(outcome.reason)}.")
     if confirmed:
         return outcome
-    return outcome._replace(readings=[reading._replace(doubt=UNCONFIRMED) for reading in outcome.readings])
+    return outcome._replace(readings=[reading._replace(doubt=PLACED_BY_HAND) for reading in outcome.readings])
 
 
 def _aligned(scan: Grey, by_hand: Alignment) -> tuple[Alignment, bool]:

@@ -11,7 +11,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from formkit.errors import InputError
-from formkit.fields.registry import load_plugin
+from formkit.plugins import load_plugin
 from reader.store.database import Store
 
 PAUSE_SECONDS = 3

@@ -1,7 +1,7 @@
 """A whole sheet, with its values where they stand on the page and the record of its decisions."""
 
 from formkit.files import Json
-from reader.review.items import item_of, symbols_of
+from reader.review.items import cell_editor, item_of, symbols_of
 from reader.review.pages import joinings
 from reader.review.request import Request
 from reader.sheets.entries import DOUBLE
@@ -34,9 +34,9 @@ def _values(leaf: OpenLeaf) -> list[Json]:
         slot, entry = leaf.slot(path), leaf.entry(path)
         cells = [leaf.page.cells[position] for position in positions]
         symbols = None
-        if all(cell.kind == "digit" for cell in cells):
+        if cell_editor(cells) == "boxes":
             symbols = symbols_of(slot.question, leaf.readings(path), entry.value)
-        elif all(cell.kind == "mark" for cell in cells):
+        elif cell_editor(cells) == "ticks":
             symbols = slot.question.encode(entry.value)
         values.append(
             entry._asdict()

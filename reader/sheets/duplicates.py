@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from formkit.readings import BLANK, FILL, INK, MARK, Reading
+from formkit.template.cell_kinds import cell_kinds
 from formkit.template.model import Cell
 from reader.arrays import Array
 from reader.outcomes import THUMBNAIL_SIDE
@@ -21,12 +22,11 @@ TWIN, STRANGER = 0.78, 0.5
 
 def symbols_of(readings: Sequence[Reading], cells: Sequence[Cell]) -> str:
     """A letter for each cell: what it surely holds."""
-
-    letters = []
+    letters, by_hand = [], {kind.name: kind.by_hand for kind in cell_kinds()}
     for (odds, doubt), cell in zip(readings, cells, strict=True):
         best = next(iter(odds))
         sure = odds[best] >= 0.8 or odds.get(MARK, 0) + odds.get(FILL, 0) >= 0.8
-        letters.append(LETTERS.get(best, "?") if sure and not doubt and cell.kind != "code" else UNSURE)
+        letters.append(LETTERS.get(best, "?") if sure and not doubt and by_hand[cell.kind] else UNSURE)
     return "".join(letters)
 
 

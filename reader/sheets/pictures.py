@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 import cv2
 import numpy as np
 
+from formkit.template.cell_kinds import cell_kind
 from formkit.template.model import Box, Page, Template
 from reader.arrays import Grey
 from reader.sheets.entries import EMPTY, IMAGE, REVIEW
@@ -75,7 +76,7 @@ def written_in(template: Template, leaf: Leaf) -> list[str]:
         path
         for path, entry in leaf.entries.items()
         if entry.status != EMPTY
-        and page.cells[page.fields[path][0]].kind == "image"
+        and cell_kind(page.cells[page.fields[path][0]].kind).kept_as_picture
         and (entry.status in (IMAGE, REVIEW) or entry.reason or any(slots[path].question.encode(entry.value)))
     ]
 

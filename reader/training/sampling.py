@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from formkit.template.cell_kinds import Framing
 from reader.arrays import Array, Grey
-from reader.recognition.framing import Framing
 
 CHUNK = 256
 

@@ -10,8 +10,9 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from formkit.template.cell_kinds import Framing
 from reader.arrays import Array, Grey, Ink
-from reader.recognition.framing import DIGIT, MAX_SAMPLING_STEP, Framing
+from reader.recognition.framing import DIGIT, MAX_SAMPLING_STEP
 
 CANVAS = 96
 MIDDLE = (CANVAS - 1) / 2

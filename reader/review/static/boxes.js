@@ -44,7 +44,8 @@ export function boxesEditor(item, region, save) {
   }
 
   function take(name) {
-    if (/^\d$/.test(name)) put(name);
+    const key = item.keys.find((key) => key.toUpperCase() === name.toUpperCase());
+    if (key) put(key);
     else if (name === " " || name === "Delete" || name === ".") put("");
     else if (name === "Backspace") {
       const index = guided ? cursor : Math.max(cursor - 1, 0);
@@ -59,7 +60,7 @@ export function boxesEditor(item, region, save) {
   }
 
   const press = (name) => ({ onclick: () => document.body.ariaBusy === "true" || take(name), tabindex: -1 });
-  const keypad = h("div.keypad", [..."1234567890"].map((digit) => h("button", press(digit), digit)),
+  const keypad = h("div.keypad", item.keys.map((key) => h("button", press(key), key)),
     h("button", press(" "), "empty"), h("button", press("Backspace"), "⌫"));
   draw();
   return {

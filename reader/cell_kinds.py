@@ -1,0 +1,44 @@
+"""Registers the kinds of cell that come with formkit, as a plug-in registers its own."""
+
+from formkit.readings import BLANK, FILL, INK, MARK, NOT_A_DIGIT, VOID
+from reader.recognition import framing
+from reader.recognition.codes import read_codes
+from reader.recognition.digits import read_digits
+from reader.recognition.handwriting import read_writing
+from reader.recognition.marks import read_marks
+from reader.recognition.registry import CellKind, register_kind
+from reader.simulation.writer import Writer
+
+DIGITS = tuple("1234567890")
+
+register_kind(
+    CellKind(
+        "digit",
+        read_digits,
+        symbols=(*DIGITS, BLANK, VOID, NOT_A_DIGIT),
+        smallest=(5.5, 6.5),
+        framing=framing.DIGIT,
+        least_pixels=14,
+        enough_pixels=34,
+        editor="boxes",
+        keys=DIGITS,
+        write=Writer.write_in_digit_box,
+    )
+)
+register_kind(
+    CellKind(
+        "mark",
+        read_marks,
+        symbols=(BLANK, MARK, FILL),
+        smallest=(3.5, 3.5),
+        framing=framing.MARK,
+        least_pixels=9,
+        enough_pixels=15,
+        editor="ticks",
+        keys=(MARK,),
+        write=Writer.write_mark,
+        may_be_blacked_out=True,
+    )
+)
+register_kind(CellKind("image", read_writing, symbols=(BLANK, INK), smallest=(10, 6), kept_as_picture=True))
+register_kind(CellKind("code", read_codes, smallest=(15, 10), write=Writer.stick_code, by_hand=False))
