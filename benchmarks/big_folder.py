@@ -37,7 +37,12 @@ def measure_review(folder: Path) -> None:
         opening = sum(process.cpu_times()[:2])
         print_row("review, to its first value", opening, opened - start, process.memory_info().rss)
         for _ in range(DECISIONS):
-            ask(server, "answer", unreadable=True, **{key: item[key] for key in ("leaf", "field", "version")})
+            ask(
+                server,
+                "answer",
+                unreadable=True,
+                **{key: item[key] for key in ("sheet_page", "field", "version")},
+            )
             item = ask(server, "next")["item"]
         server.process.terminate()
         cpu, peak = await_end(server.process)

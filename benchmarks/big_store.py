@@ -15,11 +15,11 @@ NAME = "printf('scans/roster-%06d.pdf', n)"
 COPIES = {
     "files": (f"n, {NAME}, {NAME}, 'made up ' || n, stamp, pages", "number = model"),
     "pages": ("n, page, new, status, reason, form, batch, read_at", "file = model"),
-    "captures": ("n, new, new, new, n, page, adds, code, symbols, readings, hand", "number = model"),
-    "clues": ("(n << 36) + (clue >> 20), n", "capture = model"),
-    "leaves": ("n, new, new, fingerprint, page, run, n, new, note, entries", "number = model"),
-    "doubts": ("new, field, confidence", "leaf = old"),
-    "tasks": ("new, field, kind, rank + (kind != 'check') * (n - model), typist", "leaf = old"),
+    "scans": ("n, new, new, new, n, page, adds, code, symbols, readings, hand", "number = model"),
+    "lookup_keys": ("(n << 36) + (hash >> 20), n", "scan = model"),
+    "sheet_pages": ("n, new, new, fingerprint, page, run, n, new, note, entries", "number = model"),
+    "doubts": ("new, field, confidence", "sheet_page = old"),
+    "tasks": ("new, field, kind, rank + (kind != 'check') * (n - model), typist", "sheet_page = old"),
 }
 """By table, how the rows of sheet `model`, with the id `old`, become those of sheet `n`, with `new`."""
 
@@ -35,7 +35,7 @@ def fill_quickly(folder: Path, count: int) -> None:
             CREATE TEMP VIEW copies AS WITH RECURSIVE later (n) AS (
                 SELECT {pool + 1} WHERE {count} > {pool} UNION ALL SELECT n + 1 FROM later WHERE n < {count})
             SELECT n, printf('s%015x', n * {16**15 // (count + 1)}) AS new, number AS model, id AS old
-            FROM later CROSS JOIN leaves ON number = (n - 1) % {pool} + 1""")
+            FROM later CROSS JOIN sheet_pages ON number = (n - 1) % {pool} + 1""")
         for table, (columns, link) in COPIES.items():
             store.run(f"INSERT INTO {table} SELECT {columns} FROM copies CROSS JOIN pool_{table} ON {link}")
         store.run("PRAGMA journal_mode = WAL")

@@ -50,7 +50,7 @@ def main() -> None:
     form = rosters.roster(options)
     if not options.blank:
         print("Right, flagged, and how many are wrong and unflagged:\n")
-        print("| Capture | Pages read | Cell IoU | Digits right | Phones | Checkboxes | From empty rows |")
+        print("| Scan | Pages read | Cell IoU | Digits right | Phones | Checkboxes | From empty rows |")
         print("|---|---|---|---|---|---|---|")
     for kind in options.kinds:
         folder = rosters.stack(options, kind, blank=options.blank)

@@ -22,13 +22,14 @@ from reader import api
 from reader.evaluation.read_sets import NUMBER_LENGTH, in_boxes, judge
 from reader.recognition.digits import digit_reader
 from reader.review.items import SURE_CELL, sureness
-from reader.sheets.entries import REVIEW, REVIEW_BELOW
-from reader.sheets.open_page import OpenLeaf
+from reader.sheets.entries import REVIEW
+from reader.sheets.open_page import OpenPage
 from reader.simulation import pen, scores
 from reader.simulation.captures import CAPTURES
 from reader.simulation.handwriting import TEST, lift, load_handwriting, set_down
 from reader.simulation.stack import Printer
 from reader.simulation.writer import Writer, sample_values
+from reader.store.settings import REVIEW_BELOW
 
 TEST_SPLITS = (
     "latin-mnist", "latin-swiss", "latin-kensanata", "devanagari-dhcd", "bengali-numtadb", "persian-hoda",
@@ -63,7 +64,7 @@ def measure_sets(options) -> None:
     print("| Set | Digits | Wrong | Flagged | Wrong and unflagged |\n|---|---|---|---|---|")
     for name in (*TEST_SPLITS, *UNSEEN):
         judged = judge(digit_reader(options.model), held_out(options.data, name))
-        flagged = judged.confidence < REVIEW_BELOW
+        flagged = judged.confidence < REVIEW_BELOW.default
         shares = (f"{np.mean(part):.2%}" for part in (judged.wrong, flagged, judged.wrong & ~flagged))
         print(f"| {name} | {len(flagged):,} | {' | '.join(shares)} |")
 
@@ -99,17 +100,17 @@ def tally_pages(form, folder: Path, model: Path | None, review_below: float) -> 
         with api.Results(out) as results:
             for sheet in results.sheets():
                 tally["pages"] += 1
-                (leaf,) = sheet.leaves
-                opened = OpenLeaf(results.store, leaf.id)
-                for path, true in truth[Path(leaf.file).name, 1].items():
+                (sheet_page,) = sheet.pages
+                opened = OpenPage(results.store, sheet_page.id)
+                for path, true in truth[Path(sheet_page.file).name, 1].items():
                     if true and sheet.template.spec.slots[path].question.value_type == "phone":
                         tally += tally_number(opened, path, true)
     return tally
 
 
-def tally_number(leaf: OpenLeaf, path: str, true: str) -> Counter:
-    question, entry = leaf.slot(path).question, leaf.entries[path]
-    readings = [leaf.cells.readings[at] for at in leaf.page.fields[path]]
+def tally_number(sheet_page: OpenPage, path: str, true: str) -> Counter:
+    question, entry = sheet_page.slot(path).question, sheet_page.entries[path]
+    readings = [sheet_page.cells.readings[at] for at in sheet_page.page.fields[path]]
     whole = all(read := question.encode(entry.value))
     read = read if whole else [reading.best for reading in readings]
     wrong = sum(a != b for a, b in zip(question.encode(true), read, strict=True))
@@ -166,7 +167,7 @@ def share_flagged(reader, images, company) -> float:
     pairs = np.concatenate([np.concatenate([company, pair[None]]) for pair in in_boxes(images)])
     length = len(company) + 1
     odds, unexpected = reader.read(pairs, np.arange(len(pairs)) // length, [["latin"]] * len(pairs))
-    flagged = (odds[:, :10].max(axis=1) < REVIEW_BELOW) | (np.array(unexpected) != "")
+    flagged = (odds[:, :10].max(axis=1) < REVIEW_BELOW.default) | (np.array(unexpected) != "")
     return float(flagged[length - 1 :: length].mean())
 
 
@@ -187,7 +188,7 @@ def measure_strangers(options) -> None:
         print(f"{kind}: {share_flagged(reader, images, company):.1%} of {len(images)} flagged")
     empty = in_boxes(others["images"][others["labels"] == "empty"])
     odds, _ = reader.read(empty, np.arange(len(empty)), [["latin"]] * len(empty))
-    invented = (odds[:, :10].max(axis=1) >= REVIEW_BELOW).sum()
+    invented = (odds[:, :10].max(axis=1) >= REVIEW_BELOW.default).sum()
     print(f"empty boxes: {invented} of {len(empty)} read as a sure digit")
     sets = [held_out(options.data, name) for name in TEST_SPLITS[2:]]
     print("\nNumbers flagged (and wrong but unflagged), by the script expected:\n")
@@ -199,7 +200,7 @@ def measure_strangers(options) -> None:
             odds, unexpected = reader.read(
                 pairs, np.arange(len(rows)) // NUMBER_LENGTH, [[expected.script]] * len(rows)
             )
-            sure = odds[:, :10].max(axis=1).reshape(-1, NUMBER_LENGTH).prod(axis=1) >= REVIEW_BELOW
+            sure = odds[:, :10].max(axis=1).reshape(-1, NUMBER_LENGTH).prod(axis=1) >= REVIEW_BELOW.default
             passed = sure & (np.array(unexpected[::NUMBER_LENGTH]) == "")
             wrong = (
                 (odds[:, :10].argmax(axis=1) != digits.labels[rows]).reshape(-1, NUMBER_LENGTH).any(axis=1)
@@ -240,7 +241,7 @@ def main() -> None:
     parser.add_argument(
         "--count", type=int, default=100, help="pages in a stack; half as many of field hands"
     )
-    parser.add_argument("--thresholds", type=float, nargs="+", default=[REVIEW_BELOW])
+    parser.add_argument("--thresholds", type=float, nargs="+", default=[REVIEW_BELOW.default])
     parser.add_argument("--fonts", type=Path, nargs="+", help="handwriting fonts, to write letters with")
     options = parser.parse_args()
     options.digits, options.seed = options.data / "digits/train", 0

@@ -64,7 +64,7 @@ def clear_queue(person, truth):
     person.go("Check")
     while item := person.page.evaluate(SHOWN):
         looked += 1
-        for key in ["Enter"] if item["warned"] else keys_for(item, truth[item["leaf"], item["field"]]):
+        for key in ["Enter"] if item["warned"] else keys_for(item, truth[item["sheet_page"], item["field"]]):
             person.enter() if key == "Enter" != last else person.press(key)
             last = key
     return looked
@@ -78,7 +78,7 @@ def clear_grid(person, truth):
         tiles = page.locator(".tile")
         for at, tile in enumerate(tiles.evaluate_all("(tiles) => tiles.map((tile) => ({...tile.dataset}))")):
             looked += 1
-            if (true := truth[tile["leaf"], tile["field"]][int(tile["index"]) :][:1]) != digit:
+            if (true := truth[tile["sheet_page"], tile["field"]][int(tile["index"]) :][:1]) != digit:
                 tiles.nth(at).dispatch_event("click")
                 person.strokes += 1
                 person.press(true or "Space")

@@ -130,7 +130,7 @@ def main() -> None:
 def report(out: Path, truth: dict, form) -> None:
     counts, slots = defaultdict(Counter), form.template.spec.slots
     with api.Results(out) as results:
-        sheets = {sheet.leaves[0].file.rpartition("/")[2]: sheet for sheet in results.sheets()}
+        sheets = {sheet.pages[0].file.rpartition("/")[2]: sheet for sheet in results.sheets()}
         for key, values in truth.items():
             count = counts[key[0].partition("-")[0]]
             count.update(pages=1, read=key[0] in sheets)

@@ -57,6 +57,9 @@ class Decoded(NamedTuple):
     picture: bool = False
     """The handwriting is kept as a picture, and `value` is empty until someone types it."""
 
+    candidates: tuple[str, ...] = ()
+    """Other likely values for a reviewer to choose from, the likeliest first."""
+
 
 def first_doubt(readings: Iterable[Reading]) -> str:
     return next((reading.doubt for reading in readings if reading.doubt), "")

@@ -1,6 +1,7 @@
 """The reader for Python programs. The command line uses nothing else for these jobs."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
 from os import PathLike
 from pathlib import Path
 from typing import Self
@@ -95,14 +96,13 @@ def simulate(
 def merge(folders: AnyPath | Iterable[AnyPath], out: AnyPath) -> Summary:
     """Add the pages and decisions of results folders to `out`, which may hold results already."""
     sources = [folder for folder in _paths(folders) if folder.resolve() != Path(out).resolve()]
-    for folder in sources:
-        Store(folder).db.close()  # refuse a wrong folder before anything is changed
-    with sole_writer(Path(out)) as store:
-        for folder in sources:
-            with Store(folder) as source:
-                merge_into(store, source)
+    with ExitStack() as opened:
+        # All are opened first, so that a wrong folder is refused before anything is changed.
+        stores = [opened.enter_context(Store(folder, read_only=True)) for folder in sources]
+        store = opened.enter_context(sole_writer(Path(out)))
+        notes = [note for source in stores for note in merge_into(store, source)]
         publish(store)
-        return summarise(store)
+        return summarise(store, notes=dict.fromkeys(notes))
 
 
 class Results:
@@ -129,9 +129,12 @@ class Results:
     def summary(self) -> Summary:
         return summarise(self.store)
 
-    def correct(self, sheet: str, field: str, value: str, *, operator: str) -> None:
-        """Record what a person read. It outlasts rescans and merges."""
-        correct(self.store, sheet, field, value, operator=operator)
+    def correct(self, sheet: str, field: str, value: str, *, operator: str, insist: bool = False) -> None:
+        """Record what a person read. It outlasts rescans and merges.
+
+        As in review, a value that breaks a rule is refused unless you `insist`.
+        """
+        correct(self.store, sheet, field, value, operator=operator, insist=insist)
         self._corrected = True
 
     def export(self, format: str, out: AnyPath, options: ExportOptions | None = None) -> Exported:

@@ -58,16 +58,13 @@ class ReaderForDesigner:
         from reader.outcomes import STORE_NAME
         from reader.sheets.tasks import work_left
         from reader.store.database import Store
+        from reader.store.sheet_pages import count_sheets
+        from reader.store.tasks import count_doubts
 
         if not (results / STORE_NAME).is_file():
             return None
         with Store(results) as store:
-            sheets = store.one("SELECT count(DISTINCT sheet) FROM leaves")
-            return {
-                "sheets": sheets,
-                "doubts": store.one("SELECT count(*) FROM doubts"),
-                "work": work_left(store),
-            }
+            return {"sheets": count_sheets(store), "doubts": count_doubts(store), "work": work_left(store)}
 
     def published(self, results: Path, name: str) -> Path:
         from reader.publish import HeldOpenError, publish

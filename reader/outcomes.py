@@ -12,7 +12,7 @@ THUMBNAIL_SIDE, THUMBNAIL_LEVELS = 12, 15
 """Of the small picture of each cell's ink: its pixels each way, and the level of its darkest."""
 
 
-class Capture(NamedTuple):
+class Scan(NamedTuple):
     """One picture of one page of a form, read."""
 
     fingerprint: str

@@ -12,14 +12,16 @@ from formkit.files import scratch_for
 from reader.outcomes import STORE_NAME
 from reader.privacy.enforce import enforce_purges
 from reader.report.report import REPORT, update_report
+from reader.store.blocks import Blocks
 from reader.store.database import Store
-from reader.tables.cache import Blocks, Memos, snapshot_in_blocks
+from reader.store.settings import PUBLISHED, REVISION
+from reader.tables.cache import Cache, snapshot_in_blocks
 from reader.tables.rows import folder_tables
 from reader.tables.update import update_csv, update_workbook
 
 WORKBOOK = "results.xlsx"
 RELEASE = version("formkit")
-Update = Callable[[Path, Blocks, Memos], None]
+Update = Callable[[Path, Blocks, Cache], None]
 
 
 class HeldOpenError(InputError):
@@ -55,17 +57,17 @@ def publish(store: Store) -> None:
 
 def _bring_up_to_date(store: Store, name: str, update: Update, blocks: Blocks, notes: Store) -> None:
     """If it is killed before the end, the file's stamp is not the noted one, and so it is written whole."""
-    path, revision = store.folder / name, store.setting("revision")
+    path, revision, published = store.folder / name, REVISION.get(store), PUBLISHED.of(name)
     scratch_for(path).unlink(missing_ok=True)  # what a kill left may hold values that are purged since
-    untouched = store.setting(f"stamp of {name}", "") == _stamp(path)
-    if untouched and store.setting(f"published {name}") == revision:
+    stamp, shown = published.get(store)
+    untouched = stamp == _stamp(path)
+    if untouched and shown == revision:
         return
-    memos = Memos(store, name, recalling=untouched)
-    update(path, blocks, memos)
+    cache = Cache(store, name, recalling=untouched)
+    update(path, blocks, cache)
     with notes.noting():
-        memos.save(notes)
-        notes.insert("settings", name=f"stamp of {name}", value=_stamp(path))
-        notes.insert("settings", name=f"published {name}", value=revision)
+        cache.save(notes)
+        published.set(notes, [_stamp(path), revision])
 
 
 def _stamp(path: Path) -> str | None:

@@ -2,28 +2,28 @@
 
 from formkit.errors import InputError
 from reader.privacy.enforce import note_erasure
-from reader.privacy.orders import record
 from reader.privacy.plan import Plan
 from reader.publish import HeldOpenError, own_files, publish
-from reader.store.blocklist import DO_NOT_CALL, DO_NOT_KEEP, Barred
+from reader.store.blocklist import DO_NOT_CALL, DO_NOT_KEEP, Blocklist
 from reader.store.database import Store
+from reader.store.purges import record
+from reader.store.settings import total_purged_from_lists
 
 LISTED = 5
 
 
 def purge(store: Store, plan: Plan) -> list[str]:
     """Returns what is left for the user to do."""
-    tallies = "SELECT total(value) FROM settings WHERE name LIKE 'purged from %'"
-    listed_before = store.one(tallies)
-    store.run("PRAGMA synchronous = FULL")
+    listed_before = total_purged_from_lists(store)
+    store.sync(every_change=True)
     with store.writing():
         record(store, plan.orders)
         note_erasure(store)  # also when no row matches, since an earlier value may
         for name, numbers in ((DO_NOT_KEEP, plan.not_to_keep), (DO_NOT_CALL, plan.not_to_call)):
-            barred = Barred(store, name)
-            barred.set((number for number in plan.readmitted if number in barred), active=False)
-            barred.set(numbers)
-    store.run("PRAGMA synchronous = NORMAL")
+            blocklist = Blocklist(store, name)
+            blocklist.set((number for number in plan.readmitted if number in blocklist), active=False)
+            blocklist.set(numbers)
+    store.sync(every_change=False)
     try:
         publish(store)
     except HeldOpenError as error:
@@ -35,7 +35,7 @@ def purge(store: Store, plan: Plan) -> list[str]:
     notes = [
         "The scans, the paper, earlier exports and backups are not in this folder's care. See to them too."
     ]
-    if listed := int(store.one(tallies) - listed_before):
+    if listed := total_purged_from_lists(store) - listed_before:
         notes.append(f"Take those that were on a call list out of the calling system: {listed:,} in all.")
     own = own_files(store)
     others = sorted(p.name for p in store.folder.iterdir() if p.name not in own and p.suffix != ".lock")

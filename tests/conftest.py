@@ -8,6 +8,9 @@ import pytest
 
 pytest.register_assert_rewrite("tests.support")
 
+from formkit import plugins  # noqa: E402
+from formkit.fields import registry  # noqa: E402
+from formkit.template import cell_kinds  # noqa: E402
 from reader.review.app import review_app  # noqa: E402
 from tests.support.bench import Bench, Person  # noqa: E402
 from tests.support.desk import Desk  # noqa: E402
@@ -45,3 +48,11 @@ def reviewers():
             return [Person(app, name) for name in names]
 
         yield start
+
+
+@pytest.fixture
+def own_plugins(monkeypatch):
+    """What the test loads is gone again afterwards."""
+    for each in (registry._types, cell_kinds._kinds):
+        monkeypatch.setattr(each, "_things", dict(each.all()))
+    monkeypatch.setattr(plugins, "_plugins", [])

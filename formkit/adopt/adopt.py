@@ -30,8 +30,9 @@ from formkit.spec.schema import (
     ref,
 )
 from formkit.spec.validate import refuse_newer, validate
-from formkit.template.files import Form, save_form
+from formkit.template.files import Form, current_template, save_form
 from formkit.template.model import Box, Cell, Page, Template, fingerprint_of
+from formkit.template.versions import edit_time
 
 A4_INCHES = 11.69
 MIN_BOX = 6
@@ -114,7 +115,10 @@ def adopt(
     print_digest = sha256(b"".join(picture.tobytes() for picture in pictures)).hexdigest()
     dpi = round(max(pages[0].size) / A4_INCHES)
     template = Template(spec, fingerprint_of(spec, pages, print_digest), dpi, tuple(pages))
-    return save_form(template, picture_pdf(template, [Image.fromarray(p) for p in pictures]), out)
+    template = replace(template, edited=edit_time(spec, current_template(spec.id, out)))
+    return save_form(
+        template, picture_pdf(template.as_attached(None), [Image.fromarray(p) for p in pictures]), out
+    )
 
 
 def _settings(field: Json) -> Json:

@@ -49,6 +49,8 @@ def print_summary(summary: "Summary", out: Path) -> None:
     print(f"{counted(summary.pages.total(), 'page')}: {outcomes}.")
     _list("Not read:", summary.unread)
     _list("Read, but look at these:", summary.remarks)
+    for note in summary.notes:
+        print(f"\n{printable(note)}")
     print(f"\n{out / 'results.xlsx'} holds {counted(summary.sheets, 'sheet')}.")
     if summary.unread:
         print("Scan the pages that were not read again, and run the same command: it adds only what is new.")

@@ -55,7 +55,7 @@ def score(
     from reader.simulation import scores
     from reader.store.database import Store
 
-    with Store(results) as store:
+    with Store(results, read_only=True) as store:
         result = scores.score(store, scores.load_truth(truth))
     print_score(result)
     for file, page, field, true, entry in result.mistakes if mistakes else ():

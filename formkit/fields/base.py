@@ -12,11 +12,16 @@ from formkit.drawing.style import BOLD, Label, Style, ascii_digits, scripts_of
 from formkit.errors import Problem
 from formkit.files import Json
 from formkit.readings import Decoded, Reading
+from formkit.reasons import Reason
 
 Review: TypeAlias = Literal["doubtful", "always", "double"]
 ValueType: TypeAlias = Literal[
     "text", "identifier", "phone", "integer", "decimal", "date", "time", "boolean", "options", "picture"
 ]
+NOT_LISTED = Reason("not_listed", 'it is not on the list "{list}"')
+LIST_MISSING = Reason(
+    "list_missing", 'it could not be checked against the list "{list}", which was not given'
+)
 ROOMY_BOX = 7.8
 AMPLE_WIDTH = 400
 
@@ -74,6 +79,11 @@ class Slot(NamedTuple):
     row: int = 0
     conditions: tuple[str, ...] = ()
     """The `relevant` expressions of the groups and tables that it stands in."""
+
+    @property
+    def column(self) -> str:
+        """Names it in all rows of its table, as `members.phone` does."""
+        return f"{self.table}.{self.question.name}" if self.table else self.path
 
 
 class Field(ABC):
@@ -159,7 +169,7 @@ class Question(Field):
         self.review: Review = settings.get("review", "doubtful")
         self.unique: bool = settings.get("unique", False)
         self.known: frozenset[str] | None = None
-        """The values on its master list, which the spec fills in."""
+        """The values on its master list, which the spec fills in. Empty if the list was withheld."""
 
     @abstractmethod
     def draw(self, room: Room) -> Drawing:
@@ -211,7 +221,7 @@ class Question(Field):
         if reason := self.check(value):
             return reason
         if self.known is not None and value not in self.known:
-            return f'it is not on the list "{self.settings["list"]}"'
+            return (NOT_LISTED if self.known else LIST_MISSING)(list=self.settings["list"])
         return ""
 
     @property

@@ -12,6 +12,7 @@ from formkit.fields.base import ValueType
 from formkit.files import Json
 from formkit.printing.build import build
 from formkit.readings import BLANK, UNTYPED
+from formkit.reasons import worded
 from formkit.template.cell_kinds import cell_kind
 from formkit.template.files import load_form
 
@@ -76,7 +77,7 @@ def _check_question(question: Question, kinds: list[str]) -> None:
 
 
 def _check_value(question: Question, value: str, cells: int) -> None:
-    _expect(not question.fault(value), f"the sample {value!r} is faulty: {question.fault(value)}")
+    _expect(not question.fault(value), f"the sample {value!r} is faulty: {worded(question.fault(value))}")
     _expect(question.typed(value) == value, f"typing {value!r} gives {question.typed(value)!r}")
     symbols = question.encode(value)
     _expect(len(symbols) == cells, f"encode gives {len(symbols)} symbols for {cells} cells")

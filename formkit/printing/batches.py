@@ -31,19 +31,15 @@ class BatchFile(NamedTuple):
         return [{**common, **{path: value for path, value in row.items() if value}} for row in self.values]
 
 
-def _column(slot: Slot) -> str:
-    return f"{slot.table}.{slot.question.name}" if slot.table else slot.path
-
-
 def _headers(spec: Spec) -> dict[str, str]:
     """A header is a field's path, `table.column`, or a label or column name that only one field has."""
     loose: dict[str, set[str]] = {}
     for slot in spec.slots.values():
         for header in (slot.question.name, *all_wordings(slot.question.label)):
-            loose.setdefault(header.casefold(), set()).add(_column(slot))
+            loose.setdefault(header.casefold(), set()).add(slot.column)
     return {
         **{header: min(columns) for header, columns in loose.items() if len(columns) == 1},
-        **{_column(slot): _column(slot) for slot in spec.slots.values()},
+        **{slot.column: slot.column for slot in spec.slots.values()},
         **{path: path for path in spec.slots},
     }
 
@@ -55,7 +51,7 @@ def read_batch(path: AnyPath, spec: Spec) -> BatchFile:
         raise InputError(f"{path} has headers but no values. Add a row for each form.")
     if folded(next(filter(None, sheet.rows[-1].cells.values()))).rstrip(":") in TOTAL:
         raise InputError(f"{path}, row {sheet.rows[-1].number} looks like a row of totals. Delete it.")
-    first_rows = {_column(slot): slot for slot in spec.slots.values() if slot.row <= 1}
+    first_rows = {slot.column: slot for slot in spec.slots.values() if slot.row <= 1}
     slots = {column: spec.slots.get(column) or first_rows[column] for column in sheet.columns}
     rows = _typed(sheet.rows, slots, spec, path)
     listed = {column: slot for column, slot in slots.items() if column not in spec.slots}

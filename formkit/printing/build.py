@@ -20,6 +20,7 @@ from formkit.spec.model import Spec
 from formkit.template.files import Form, current_template, save_form
 from formkit.template.model import MAX_TEMPLATE_MB, Batch, Run, Template
 from formkit.template.page_code import PageCode
+from formkit.template.versions import edit_time, runs_under
 
 MAX_PRINTED_PAGES = 50_000
 
@@ -50,14 +51,21 @@ def build(
     # Two builds at once would hand out the same serial numbers.
     with FileLock(Path(gettempdir()) / f"formkit-{sha256(bytes(out.resolve())).hexdigest()[:16]}.lock"):
         previous = current_template(spec.id, out)
-        runs = previous.runs if previous else ()
+        runs = runs_under(spec, previous) if previous else ()
         own = _numbered(run or secrets.token_hex(3), printed, copies, runs)
-        template = replace(layout.template, runs=runs if own in runs else (*runs, own))
+        if previous and previous.fingerprint == layout.template.fingerprint:
+            _refuse_other_unit(own.id, runs, spec)
+        runs = tuple({each.id: each for each in (*runs, own)}.values())
+        template = replace(layout.template, runs=runs, edited=edit_time(spec, previous))
         if len(template.to_json()) > MAX_TEMPLATE_MB * 2**20:
             raise InputError(
                 f"The print runs in {out} hold over {MAX_TEMPLATE_MB} MB. Build in a new folder."
             )
-        return save_form(template, drawn_pdf(template, layout.drawings, _stamps(layout, own)), out)
+        attached = template.as_attached(own.id)
+        if run and len(runs) == 1 and (not previous or previous.spec.data == spec.data):
+            attached = replace(attached, edited="")  # a named run gives the same PDF in any new folder
+        pdf = drawn_pdf(attached, layout.drawings, _stamps(layout, own))
+        return save_form(template, pdf, out)
 
 
 def _printed(given: Mapping[str, str], spec: Spec) -> dict[str, str]:
@@ -73,9 +81,18 @@ def _numbered(run: str, values: list[dict[str, str]], copies: int, earlier: Sequ
     numbered = Run(
         run, tuple(Batch(first + index * copies, copies, given) for index, given in enumerate(values))
     )
-    if repeated and repeated != numbered:
+    if repeated and repeated.batches != numbered.batches:
         raise InputError(f'The run "{run}" was printed with other values or copies. Choose another run id.')
     return numbered
+
+
+def _refuse_other_unit(run: str, earlier: Sequence[Run], spec: Spec) -> None:
+    """Only the run tells the sheets with one unit from those with another."""
+    for column, printed in next((each.wording for each in earlier if each.id == run), {}).items():
+        if printed.unit != spec.wording[column].unit:
+            raise InputError(
+                f'The run "{run}" was printed with another unit for {column}. Choose another run id.'
+            )
 
 
 def page_code(template: Template, page: int, run: str, copy: int, values: Mapping[str, str]) -> PageCode:

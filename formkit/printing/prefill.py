@@ -7,6 +7,7 @@ from formkit.drawing.style import Style
 from formkit.errors import InputError, suggest
 from formkit.fields import Question
 from formkit.readings import BLANK
+from formkit.reasons import worded
 from formkit.spec.model import Spec
 from formkit.template.model import Cell, Template
 
@@ -27,7 +28,9 @@ def printable(spec: Spec, path: str, text: str) -> str:
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
     if fault := question.fault(value):
-        raise InputError(f'{path} cannot be "{text}": {fault}. Correct the value, or the field\'s rule.')
+        raise InputError(
+            f'{path} cannot be "{text}": {worded(fault)}. Correct the value, or the field\'s rule.'
+        )
     # A "no" prints nothing, and if it were kept it would overrule a tick made by hand.
     return value if any(symbol != BLANK for symbol in question.encode(value)) else ""
 

@@ -1,10 +1,10 @@
 """A form as its author described it."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from formkit.drawing.phrases import RIGHT_TO_LEFT, base_language, guess_language
 from formkit.drawing.style import Label, Style, scripts_of
@@ -13,6 +13,23 @@ from formkit.fields.nesting import fields_under, walk
 from formkit.files import Json
 from formkit.spec.master_lists import known_values
 from formkit.spec.schema import PAPERS
+
+
+class Wording(NamedTuple):
+    """What the paper says a field is. It can change while every box stays where it was."""
+
+    label: str
+    unit: str
+    options: str
+    """The labels of its options, each after its value."""
+
+
+def _wording_of(question: Question) -> Wording:
+    def printed(label: Label) -> str:
+        return " / ".join(question.style.wordings(label))
+
+    options = ", ".join(f"{value} = {printed(label)}" for value, label in getattr(question, "options", ()))
+    return Wording(printed(question.label), printed(question.settings.get("unit", "")), options)
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +78,7 @@ class Spec:
 
     @property
     def lists(self) -> Json:
-        """The master lists, each as its entries."""
+        """The master lists, each as its entries. An empty one was withheld, as a PDF's are."""
         lists: Json = self.data.get("lists", {})
         return lists
 
@@ -71,7 +88,11 @@ class Spec:
         fields = fields_under(self.data, "fields", self.style)
         for _, field in walk(fields) if self.lists else ():
             if isinstance(field, Question) and "list" in field.settings:
-                field.known = known_values(self.lists, field)
+                field.known = (
+                    known_values(self.lists, field)
+                    if self.lists.get(field.settings["list"]) != []
+                    else frozenset()
+                )
         return fields
 
     @property
@@ -85,6 +106,23 @@ class Spec:
     @cached_property
     def given_at_printing(self) -> list[Question]:
         return [slot.question for slot in self.slots.values() if slot.question.given_at_printing]
+
+    def without_lists(self) -> "Spec":
+        return replace(self, data=self.data | {"lists": {n: [] for n in self.lists}}) if self.lists else self
+
+    @property
+    def sensitive_columns(self) -> set[str]:
+        return {slot.column for slot in self.slots.values() if slot.question.sensitive}
+
+    def mark_sensitive(self, columns: Collection[str]) -> None:
+        """For those that another version of the spec called personal."""
+        for slot in self.slots.values():
+            slot.question.sensitive |= slot.column in columns
+
+    @cached_property
+    def wording(self) -> dict[str, Wording]:
+        """By column."""
+        return {s.column: _wording_of(s.question) for s in self.slots.values() if s.row <= 1}
 
     def table_name(self, table: str | None) -> str:
         """The name, without its ending, of the file that holds a table or the sheets themselves."""

@@ -231,13 +231,19 @@ def template_schema() -> Json:
     }
     values = {"type": "object", "additionalProperties": text}
     batch = record({"first_copy": count, "copies": count, "values": values}, "first_copy", "copies", "values")
+    wording = record({"label": text, "unit": text, "options": text}, "label", "unit", "options")
+    run = {
+        "id": text,
+        "batches": list_of(batch),
+        "wording": {"type": "object", "additionalProperties": wording},
+    }
     template = {
         "format": {"const": TEMPLATE_FORMAT},
         "id": ref("name"),
         "dpi": {"type": "number", "exclusiveMinimum": 0},
         "fingerprint": text,
         "spec": _spec(),
-        "runs": list_of(record({"id": text, "batches": list_of(batch)}, "id", "batches")),
+        "runs": list_of(record(run, "id", "batches")),
         "pages": list_of(record(page, "size", "cells"), minItems=1),
     }
-    return document("formkit template", record(template, *template))
+    return document("formkit template", record({**template, "edited": text}, *template))

@@ -34,9 +34,13 @@ class Framing:
 
     @property
     def inside(self) -> slice:
-        """The rows, and the columns, of a crop that the box itself covers."""
+        """The rows of a crop that the box itself covers, and of a square one the columns too."""
         margin = round(self.side * (1 - 1 / self.context) / 2)
-        return slice(margin, -margin or None)
+        return slice(margin, self.side - margin)
+
+    @property
+    def inside_across(self) -> slice:
+        return slice(self.inside.start, self.width - self.inside.start)
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,9 @@
 
 import hashlib
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from contextlib import closing
+from dataclasses import dataclass
+from io import BytesIO
 from pathlib import Path
 
 import pypdfium2 as pdfium
@@ -10,6 +12,7 @@ import pypdfium2 as pdfium
 from formkit.errors import InputError
 from formkit.files import AnyPath, read_bytes, write_bytes
 from formkit.template.model import ATTACHMENT_NAME, MAX_TEMPLATE_MB, SUFFIX, Template, parse_template
+from formkit.template.versions import combined
 
 EARLIER = "earlier"
 
@@ -39,6 +42,30 @@ def _attachment(pdf: Path) -> bytes | None:
     return None
 
 
+def _form_of(pdf: Path, attached: bytes) -> Form:
+    """The template beside a PDF adds what the PDF leaves out: the master lists, and the other runs."""
+    form = Form(parse_template(attached, pdf), pdf)
+    if form.template_path.is_file() and (data := read_bytes(form.template_path, MAX_TEMPLATE_MB)) != attached:
+        whole = parse_template(data, form.template_path)
+        if whole.fingerprint == form.template.fingerprint:
+            return Form(combined(whole, form.template), pdf)
+    return form
+
+
+def blank_pages(pdf: bytes, count: int) -> bytes:
+    """A PDF's first copy, without its template and without what differs from copy to copy."""
+    with pdfium.PdfDocument(pdf) as printed, pdfium.PdfDocument.new() as blank:
+        for index in range(count):
+            with closing(printed[index]) as page:
+                for stamped in list(page.get_objects(max_depth=1))[1:]:  # the first is the page itself
+                    page.remove_obj(stamped)
+                    stamped.close()
+                page.gen_content()
+        blank.import_pages(printed, list(range(count)))
+        blank.save(file := BytesIO())
+    return file.getvalue()
+
+
 def load_form(path: AnyPath) -> Form:
     """The form of a PDF that formkit made, or of the template beside one."""
     path = Path(path)
@@ -50,7 +77,7 @@ def load_form(path: AnyPath) -> Form:
                 f"{path} holds no formkit template. Give the very PDF that `formkit build` made, "
                 "or make one for someone else's form with `formkit adopt`."
             )
-        return Form(parse_template(data, path), path)
+        return _form_of(path, data)
     template = parse_template(read_bytes(path, MAX_TEMPLATE_MB), path)
     for pdf in (
         path.with_name(path.name.removesuffix(SUFFIX) + ".pdf"),
@@ -64,7 +91,7 @@ def load_form(path: AnyPath) -> Form:
 def _forms_in(folder: Path) -> list[Form]:
     pdfs = [p for p in folder.rglob("*") if p.suffix.lower() == ".pdf" and p.is_file()]
     pdfs.sort(key=lambda pdf: (len(pdf.parts), pdf))  # the current version before the earlier ones
-    return [Form(parse_template(data, pdf), pdf) for pdf in pdfs if (data := _attachment(pdf))]
+    return [_form_of(pdf, data) for pdf in pdfs if (data := _attachment(pdf))]
 
 
 def _with_runs_of(other: Form, form: Form) -> Form:
@@ -72,13 +99,13 @@ def _with_runs_of(other: Form, form: Form) -> Form:
     runs = {run.id: run for run in form.template.runs}
     for run in other.template.runs:
         known = runs.setdefault(run.id, run)
-        if known != run and any(batch.values for batch in known.batches + run.batches):
+        if known.batches != run.batches and any(batch.values for batch in known.batches + run.batches):
             raise InputError(
                 f'{form.pdf} and {other.pdf} both have a print run "{run.id}", with other values. '
                 "Read their sheets separately, each stack with its own PDF."
             )
     pdfs = form.other_runs if other.pdf == form.pdf else (*form.other_runs, other.pdf)
-    return Form(replace(form.template, runs=tuple(runs.values())), form.pdf, pdfs)
+    return Form(combined(form.template, other.template), form.pdf, pdfs)
 
 
 def find_forms(paths: Iterable[AnyPath]) -> list[Form]:
@@ -99,13 +126,13 @@ def save_form(template: Template, pdf: bytes, folder: Path) -> Form:
     form = Form(template, folder / f"{template.id}.pdf")
     folder.mkdir(parents=True, exist_ok=True)
     if form.pdf.exists() and (old := form.pdf.read_bytes()) != pdf:
-        data = _attachment(form.pdf)
-        version = parse_template(data, form.pdf).fingerprint if data else "other"
+        before = _form_of(form.pdf, data).template if (data := _attachment(form.pdf)) else None
+        version = before.fingerprint if before else "other"
         kept = folder / EARLIER / f"{template.id}-{version}-{hashlib.sha256(old).hexdigest()[:6]}.pdf"
         kept.parent.mkdir(exist_ok=True)
         write_bytes(kept, old)
-        if data:
-            write_bytes(kept.with_name(kept.stem + SUFFIX), data)
+        if before:
+            write_bytes(kept.with_name(kept.stem + SUFFIX), before.to_json())
     write_bytes(form.pdf, pdf)
     write_bytes(form.template_path, template.to_json())
     return form
@@ -114,7 +141,6 @@ def save_form(template: Template, pdf: bytes, folder: Path) -> Form:
 def current_template(form_id: str, folder: Path) -> Template | None:
     """The template that was last built in the folder."""
     pdf, loose = folder / f"{form_id}.pdf", folder / f"{form_id}{SUFFIX}"
-    data = _attachment(pdf) if pdf.is_file() else None
-    if data is None and loose.is_file():
-        data = read_bytes(loose, MAX_TEMPLATE_MB)
-    return parse_template(data, pdf) if data else None
+    if pdf.is_file() and (data := _attachment(pdf)):
+        return _form_of(pdf, data).template
+    return parse_template(read_bytes(loose, MAX_TEMPLATE_MB), loose) if loose.is_file() else None

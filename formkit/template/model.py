@@ -3,13 +3,13 @@
 import hashlib
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeAlias
 
 from formkit.errors import InputError, SpecError
 from formkit.files import Json, parse_json
-from formkit.spec.model import Spec
+from formkit.spec.model import Spec, Wording
 from formkit.spec.schema import TEMPLATE_FORMAT, template_schema
 
 Box: TypeAlias = tuple[float, float, float, float]
@@ -74,6 +74,8 @@ class Batch:
 class Run:
     id: str
     batches: tuple[Batch, ...]
+    wording: dict[str, Wording] = field(default_factory=dict)
+    """By column, what its sheets say where the spec has been reworded since."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,8 @@ class Template:
     dpi: float
     pages: tuple[Page, ...]
     runs: tuple[Run, ...] = ()
+    edited: str = ""
+    """When this spec was first built, in UTC. Of two templates of one layout, the later counts."""
 
     @property
     def id(self) -> str:
@@ -91,6 +95,11 @@ class Template:
     @property
     def adopted(self) -> bool:
         return not self.pages[0].marks
+
+    def as_attached(self, run: str | None) -> "Template":
+        """A PDF goes to print shops, so it carries nothing personal that its own pages do not show."""
+        own = tuple(each for each in self.runs if each.id == run)
+        return replace(self, spec=self.spec.without_lists(), runs=own)
 
     def to_json(self) -> bytes:
         def given(pairs: list[tuple[str, Any]]) -> Json:
@@ -102,7 +111,12 @@ class Template:
             "dpi": self.dpi,
             "fingerprint": self.fingerprint,
             "spec": self.spec.data,
-            "runs": [{"id": run.id, "batches": list(map(vars, run.batches))} for run in self.runs],
+            **({"edited": self.edited} if self.edited else {}),
+            "runs": [
+                {"id": run.id, "batches": list(map(vars, run.batches))}
+                | ({"wording": {c: w._asdict() for c, w in run.wording.items()}} if run.wording else {})
+                for run in self.runs
+            ],
             "pages": [asdict(page, dict_factory=given) for page in self.pages],
         }
         return json.dumps(document, ensure_ascii=False).encode()
@@ -126,9 +140,13 @@ def restore_template(document: Json) -> Template:
         marks = tuple(AlignmentMark(m["id"], tuple(m["box"])) for m in data.get("marks", ()))
         return Page(tuple(data["size"]), cells, marks, tuple(data["code"]) if "code" in data else None)
 
-    runs = tuple(Run(r["id"], tuple(Batch(**b) for b in r["batches"])) for r in document["runs"])
-    pages = tuple(map(page, document["pages"]))
-    return Template(Spec(document["spec"]), document["fingerprint"], document["dpi"], pages, runs)
+    def run(data: Json) -> Run:
+        wording = {column: Wording(**words) for column, words in data.get("wording", {}).items()}
+        return Run(data["id"], tuple(Batch(**batch) for batch in data["batches"]), wording)
+
+    pages, runs = tuple(map(page, document["pages"])), tuple(map(run, document["runs"]))
+    edited = document.get("edited", "")
+    return Template(Spec(document["spec"]), document["fingerprint"], document["dpi"], pages, runs, edited)
 
 
 def parse_template(data: bytes, source: object) -> Template:

@@ -7,9 +7,9 @@ from sklearn import metrics
 from formkit.files import Json
 from reader.arrays import Array
 from reader.evaluation.read_sets import NUMBER_LENGTH, Judged
-from reader.sheets.entries import REVIEW_BELOW
+from reader.store.settings import REVIEW_BELOW
 
-THRESHOLDS = sorted({0.6, 0.7, 0.8, 0.9, 0.95, 0.99, REVIEW_BELOW})
+THRESHOLDS = sorted({0.6, 0.7, 0.8, 0.9, 0.95, 0.99, REVIEW_BELOW.default})
 FORMS = 10_000
 DIGITS = list(range(10))
 

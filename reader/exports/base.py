@@ -72,6 +72,8 @@ def counted(sheets: Iterable[Sheet], exported: Exported) -> Iterator[Sheet]:
     exported.counts["sheets"] += 0
     for sheet in sheets:
         exported.counts["sheets"] += 1
-        if doubts := sum(e.status == REVIEW for leaf in sheet.leaves for e in leaf.entries.values()):
+        if doubts := sum(
+            e.status == REVIEW for sheet_page in sheet.pages for e in sheet_page.entries.values()
+        ):
             exported.counts[AWAITING] += doubts
         yield sheet

@@ -43,5 +43,5 @@ def known_values(sheet: Sheet) -> dict[str, str]:
     return {path: "" for path in unused if path not in missing} | {
         path: entry.value or (UNTYPED if entry.status == IMAGE else "")
         for path, entry in entries.items()
-        if entry.reason != UNREADABLE
+        if entry.why != UNREADABLE
     }

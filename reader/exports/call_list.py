@@ -13,7 +13,7 @@ from reader.sheets.views import FormRecord, Sheet
 
 DOUBTFUL = "people left out: the number awaits review"
 INVALID = "people left out: the number is not valid"
-BARRED = "numbers left out: on the do-not-call list"
+BLOCKED = "numbers left out: on the do-not-call list"
 REFUSED = "numbers left out: someone did not agree"
 UNDECIDED = "numbers left out: the consent awaits review"
 UNANSWERED = "numbers left out: the consent is not answered"
@@ -82,11 +82,11 @@ class CallList:
                 values = (_sure_value(name and _entry(name, head, row)) for name in source.columns)
                 people.append(_Person(sheet.id, tuple(values)))
 
-    def contacts(self, is_barred: Callable[[str], bool], ticks: list[bool]) -> Iterator[Contact]:
+    def contacts(self, is_blocked: Callable[[str], bool], ticks: list[bool]) -> Iterator[Contact]:
         """In the order of reading. `ticks` says which of the columns are checkboxes."""
         for phone, people in self._people.items():
-            if is_barred(phone):
-                self.counts[BARRED] += 1
+            if is_blocked(phone):
+                self.counts[BLOCKED] += 1
             elif phone in self._answers[NO]:
                 self.counts[REFUSED] += 1
             elif phone in self._answers[UNSURE]:

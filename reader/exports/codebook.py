@@ -36,8 +36,13 @@ def codebook(forms: list[FormRecord]) -> Table:
                     question, personal = column.question, "yes" if column.personal else "no"
                     assert question
                     unit = " / ".join(question.style.wordings(question.settings.get("unit", "")))
+                    if printed := form.reworded.get(f"{table}.{column.name}" if table else column.name):
+                        unit = "; ".join(dict.fromkeys(wording.unit for wording in printed))
                     about = [question.type_name, "", *wordings(question.label), unit, personal]
                     yield Row([name, column.name, *about])
+                    for words in printed or ():
+                        said = ", ".join(filter(None, (words.label, words.options)))
+                        yield Row([name, column.name, "printed as", "", *wordings(said), words.unit, ""])
                     for option, label in options_of(form, table, column).items():
                         yield Row([name, column.name, "", option, *wordings(label), "", ""])
         for name, meaning in OWN_COLUMNS.items():

@@ -16,8 +16,10 @@ from reader.sheets.names import field_named, forms_named
 from reader.sheets.number_lists import read_numbers
 from reader.sheets.phones import national
 from reader.sheets.views import Column
-from reader.store.blocklist import DO_NOT_CALL, Barred
+from reader.store.blocklist import DO_NOT_CALL, Blocklist
 from reader.store.database import Store
+from reader.store.exported import listed, replace_list
+from reader.store.settings import PURGED_FROM
 from reader.tables.rows import Row, Table
 
 PURGED_SINCE = (
@@ -49,11 +51,11 @@ class Contacts(Exporter):
         for position, name in enumerate(self.options.column):
             if not any(source.columns[position] for source in self._sources):
                 field_named(self._sources[0].form, name)  # says what is wrong with the name
-        barred = Barred(store, DO_NOT_CALL)
+        blocked = Blocklist(store, DO_NOT_CALL)
         for paths, active in ((self.options.may_call, False), (self.options.do_not_call, True)):
             for path in paths:
                 numbers = read_numbers(path, self._region())
-                barred.set(map(national, numbers), active=active)
+                blocked.set(map(national, numbers), active=active)
                 self._exported.notes.append(
                     f"Numbers from {path} that are {'now' if active else 'no longer'} on the do-not-call "
                     f"list: {len(numbers):,}."
@@ -68,13 +70,11 @@ class Contacts(Exporter):
         if self.options.changes and out.exists():
             raise InputError(f"{out} exists, and may hold changes that are not loaded yet. Give a new name.")
         calls, exported = self._call_list(data), self._exported
-        barred = Barred(data.store, DO_NOT_CALL)
+        blocked = Blocklist(data.store, DO_NOT_CALL)
         found = [next(filter(None, named)) for named in zip(*(s.columns for s in self._sources), strict=True)]
         ticks = [field.column.kind == "boolean" for field in found]
-        contacts = calls.contacts(lambda phone: national(phone) in barred, ticks)
-        before = {
-            row[0] for row in data.store.db.execute("SELECT phone FROM listed WHERE list = ?", [self._list])
-        }
+        contacts = calls.contacts(lambda phone: national(phone) in blocked, ticks)
+        before = listed(data.store, self._list)
         if self.options.changes and not before:
             exported.notes.append("This folder has given no list before, so every number is an addition.")
         own = ["change"] * self.options.changes + ["phone", "people", "warning"]
@@ -85,7 +85,7 @@ class Contacts(Exporter):
         table = Table(self.name, columns, lambda: self._rows(contacts, before, exported))
         exported.notes += write_table(table, out)
         exported.counts.update(calls.counts)
-        purged = data.store.setting(f"purged from {self._list}")
+        purged = PURGED_FROM.of(self._list).get(data.store)
         if self.options.changes and purged:
             exported.notes.append(PURGED_SINCE.format(purged))
         elif not self.options.changes and (before or purged):
@@ -137,7 +137,4 @@ class Contacts(Exporter):
             yield Row(["withdraw", phone] + [""] * (len(self.options.column) + 2), signed=(1,))
 
     def remember(self, store: Store) -> None:
-        store.run("DELETE FROM listed WHERE list = ?", self._list)
-        store.run("DELETE FROM settings WHERE name = ?", f"purged from {self._list}")
-        rows = ((self._list, phone) for phone in sorted(self._listed))
-        store.db.executemany("INSERT INTO listed VALUES (?, ?)", rows)
+        replace_list(store, self._list, self._listed)

@@ -9,9 +9,10 @@ from reader.sheets import views
 from reader.sheets.entries import REVIEW
 from reader.sheets.names import forms_named
 from reader.sheets.pictures import cut_out, picture_of, written_in
-from reader.sheets.tasks import LOOSE, TWIN
 from reader.sheets.views import Exclusion, FormRecord, Sheet
 from reader.store.database import Store
+from reader.store.pages import read_at
+from reader.store.tasks import DUPLICATE, LOOSE, has_task
 
 
 class Dataset:
@@ -44,21 +45,22 @@ class Dataset:
         """The slow part of `pictures`, which any thread may run."""
         template, pages = sheet.template, []
         hidden = self._sharing.personal[template.fingerprint] if self._sharing else {}
-        for leaf in sheet.leaves:
-            paths = [path for path in written_in(template, leaf) if path not in hidden]
-            if paths and (jpeg := picture_of(self.store, leaf)):
-                pages.append((jpeg, template, leaf.number, paths))
+        for sheet_page in sheet.pages:
+            paths = [path for path in written_in(template, sheet_page) if path not in hidden]
+            if paths and (jpeg := picture_of(self.store, sheet_page)):
+                pages.append((jpeg, template, sheet_page.number, paths))
         return lambda: {path: crop for page in pages for path, crop in cut_out(*page).items()}
 
     def awaits_review(self, sheet: Sheet) -> bool:
         """Whether it has a doubtful value, may be there twice, or lacks pages that no one has looked for."""
-        query = "SELECT 1 FROM tasks WHERE leaf = ? AND kind IN (?, ?)"
         return any(
-            any(entry.status == REVIEW for entry in leaf.entries.values())
-            or (leaf.note and self.store.one(query, leaf.id, TWIN, LOOSE))
-            for leaf in sheet.leaves
+            any(entry.status == REVIEW for entry in sheet_page.entries.values())
+            or (
+                sheet_page.note
+                and any(has_task(self.store, kind, sheet_page.id) for kind in (DUPLICATE, LOOSE))
+            )
+            for sheet_page in sheet.pages
         )
 
     def month_read(self, sheet: Sheet) -> str:
-        query = "SELECT read_at FROM captures JOIN pages USING (file, page) WHERE captures.id = ?"
-        return str(self.store.one(query, sheet.id))[:7]
+        return read_at(self.store, sheet.id)[:7]

@@ -43,9 +43,12 @@ class Json(Exporter):
 def _write(forms: list[FormRecord], sheets: Iterable[Sheet], saved: dict[str, str], file: IO[bytes]) -> None:
     encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
     columns = {form.id: {(t, c.name): c for t, of in form.tables.items() for c in of} for form in forms}
+    reworded = {form.id: form.reworded for form in forms}
     file.write(f'{{"format":{FORMAT},\n"forms":{encode([*map(_described, forms)])},\n"sheets":['.encode())
     for number, sheet in enumerate(sheets):
-        document = _document(sheet, columns[sheet.template.id], saved.get(sheet.id, "").split())
+        document = _document(
+            sheet, columns[sheet.template.id], saved.get(sheet.id, "").split(), reworded[sheet.template.id]
+        )
         file.write(f"{',' if number else ''}\n{encode(document)}".encode())
     file.write(b"\n]}\n")
 
@@ -67,22 +70,27 @@ def _described(form: FormRecord) -> files.Json:
 
 
 def _document(
-    sheet: Sheet, columns: dict[tuple[str | None, str], Column], pictures: Collection[str]
+    sheet: Sheet,
+    columns: dict[tuple[str | None, str], Column],
+    pictures: Collection[str],
+    reworded: Collection[str],
 ) -> files.Json:
     slots, fields = sheet.template.spec.slots, dict[str, files.Json]()
     tables: dict[str, dict[int, files.Json]] = {}
-    for leaf in sheet.leaves:
-        for path, entry in leaf.entries.items():
+    for sheet_page in sheet.pages:
+        for path, entry in sheet_page.entries.items():
             slot = slots[path]
             column = columns[slot.table, slot.question.name]
             value = {
                 "value": _typed(entry.value, column),
                 "status": entry.status,
                 "confidence": entry.confidence,
-                "page": leaf.number,
+                "page": sheet_page.number,
             }
             if entry.reason:
                 value["reason" if entry.status == REVIEW else "note"] = entry.reason
+            if slot.column in reworded:
+                value["printed_as"] = sheet.wording[slot.column]._asdict()
             if path in pictures:
                 value["picture"] = picture_name(sheet.id, path)
             if slot.table:
@@ -93,7 +101,10 @@ def _document(
         "sheet": sheet.id,
         "form": sheet.template.id,
         "version": sheet.template.fingerprint,
-        "pages": [{"page": leaf.number, "file": leaf.file, "file_page": leaf.page} for leaf in sheet.leaves],
+        "pages": [
+            {"page": sheet_page.number, "file": sheet_page.file, "file_page": sheet_page.page}
+            for sheet_page in sheet.pages
+        ],
         "missing": sheet.missing,
         "fields": fields,
         "tables": {name: list(rows.values()) for name, rows in tables.items()},

@@ -1,7 +1,6 @@
 """The format `odk`: an OpenRosa submission for each sheet, in folders as ODK Collect keeps them."""
 
 import hashlib
-import uuid
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -19,32 +18,17 @@ from reader.sheets.instance_nodes import nodes_in
 from reader.sheets.pictures import written_in
 from reader.sheets.views import FormRecord, Sheet
 from reader.store.database import Store
+from reader.store.exported import Sent, last_sent, record_sent, sent_of_form
+from reader.store.settings import UTC_OFFSET
 
-NAMESPACE = uuid.UUID("6f1c0b52-8f0e-4d55-9d5b-3a7c2e91f4a8")
 HELD = "sheets held back: they await review"
+OTHER_UNIT = "sheets held back: they were printed with another unit than the form now has"
 PURGED = "sheets left out: they were exported, and purged since"
 NEEDS_EARLIER = (
     "The server takes a correction only after the export before it. "
     "If it has none of the earlier exports, export again with --afresh."
 )
 LISTED = 10
-SENT = """
-    SELECT submissions.* FROM leaves JOIN captures ON leaf = leaves.id
-    JOIN submissions ON capture = captures.id WHERE sheet = ? ORDER BY edits DESC, capture"""
-
-
-class Sent(NamedTuple):
-    """A row of the table `submissions`: how a sheet last went out."""
-
-    capture: str
-    """The sheet's id at its first export. It stays with one of the sheet's pictures, through any merge."""
-
-    edits: int
-    digest: str
-    """Of the data. Empty once they are purged."""
-
-    def instance_id(self, edits: int | None = None) -> str:
-        return f"uuid:{uuid.uuid5(NAMESPACE, f'{self.capture} {self.edits if edits is None else edits}')}"
 
 
 class Version(NamedTuple):
@@ -65,9 +49,7 @@ class Odk(Exporter):
         self._exported, self._sent, self._current = Exported(), list[Sent](), set[str]()
 
     def prepare(self, store: Store) -> None:
-        # Paper gives no time zone. The first export's is kept, so that the same sheet gives the same XML.
-        offset = store.setting("utc offset", datetime.now().astimezone().isoformat()[-6:])
-        store.insert("settings", name="utc offset", value=offset)
+        UTC_OFFSET.set(store, UTC_OFFSET.get(store) or datetime.now().astimezone().isoformat()[-6:])
 
     def write(self, data: Dataset, out: Path) -> Exported:
         if (self.options.odk_id or self.options.odk_version) and len(data.forms) > 1:
@@ -128,27 +110,36 @@ class Odk(Exporter):
     def _submit(self, data: Dataset, sheet: Sheet, version: Version, new_file: NewFile) -> None:
         structure, calculations, images = version
         counts, slots = self._exported.counts, sheet.template.spec.slots
-        earlier = [Sent(*row) for row in data.store.rows(SENT, sheet.id)]
-        self._current.update(sent.capture for sent in earlier[:1])
+        if before := last_sent(data.store, sheet.id):
+            self._current.add(before.scan)
         if data.awaits_review(sheet):
             counts[HELD] += 1
             return
-        written = (path for leaf in sheet.leaves if images for path in written_in(sheet.template, leaf))
+        current = sheet.template.spec.wording
+        if any(
+            printed.unit != current[column].unit
+            for column, printed in sheet.wording.items()
+            if column in current
+        ):
+            counts[OTHER_UNIT] += 1
+            return
+        written = (
+            path for sheet_page in sheet.pages if images for path in written_in(sheet.template, sheet_page)
+        )
         wanted = {path for path in written if (slots[path].table, slots[path].question.name) in images}
         cut = data.pictures(sheet) if wanted else {}
         pictures = {path: jpeg for path, jpeg in cut.items() if path in wanted}
-        submission = Submission(structure, calculations, sheet, pictures, data.store.setting("utc offset"))
+        submission = Submission(structure, calculations, sheet, pictures, UTC_OFFSET.get(data.store))
         digest = hashlib.sha256("".join(submission.body).encode()).hexdigest()
-        before = earlier[0] if earlier else None
         if before is None or self.options.afresh:
-            sent, what = Sent(before.capture if before else sheet.id, 0, digest), "new submissions"
+            sent, what = Sent(before.scan if before else sheet.id, 0, digest), "new submissions"
         elif before.digest == digest:
             sent, what = before, "submissions as before" + ", left out" * self.options.changes
         elif not before.digest or wanted - pictures.keys():
             counts[PURGED] += 1  # as a correction, it would wipe the server's copy too
             return
         else:
-            sent, what = Sent(before.capture, before.edits + 1, digest), "corrections"
+            sent, what = Sent(before.scan, before.edits + 1, digest), "corrections"
         counts[what] += 1
         if sent is before and self.options.changes:
             return
@@ -156,7 +147,7 @@ class Odk(Exporter):
         counts.update(+submission.counts)
         if lost := len(wanted - pictures.keys()):
             counts["pictures left out: they were purged"] += lost
-        name = f"{xml_name(sheet.template.id)}_{sent.capture}"
+        name = f"{xml_name(sheet.template.id)}_{sent.scan}"
         xml = submission.xml(sent.instance_id(), sent.instance_id(sent.edits - 1) if sent.edits else None)
         for file_name, content in {f"{name}.xml": xml, **submission.attachments}.items():
             with new_file(f"instances/{name}/{file_name}") as file:
@@ -164,9 +155,8 @@ class Odk(Exporter):
 
     def _note_withdrawn(self, data: Dataset) -> None:
         """A submission cannot take another back, so that is left to a person."""
-        query = "SELECT DISTINCT submissions.* FROM submissions JOIN pages ON id = capture WHERE form = ?"
-        every = (Sent(*row) for form in data.forms for row in data.store.db.execute(query, (form.id,)))
-        if ids := [sent.instance_id(0) for sent in every if sent.capture not in self._current]:
+        every = (sent for form in data.forms for sent in sent_of_form(data.store, form.id))
+        if ids := [sent.instance_id(0) for sent in every if sent.scan not in self._current]:
             more = f" and {len(ids) - LISTED:,} more" if len(ids) > LISTED else ""
             self._exported.notes.append(
                 "These were exported, and have since been voided, purged or found to be there twice. "
@@ -174,4 +164,4 @@ class Odk(Exporter):
             )
 
     def remember(self, store: Store) -> None:
-        store.db.executemany("INSERT OR REPLACE INTO submissions VALUES (?, ?, ?)", self._sent)
+        record_sent(store, self._sent)

@@ -6,9 +6,10 @@ from pathlib import Path
 from formkit.errors import InputError, suggest
 from formkit.files import read_bytes
 from reader.sheets.entries import Entry
-from reader.sheets.views import Column, FormRecord, Leaf, Sheet
+from reader.sheets.views import Column, FormRecord, Sheet, SheetPage
 from reader.store.blocklist import plain_form
 from reader.store.database import Store
+from reader.store.settings import SHARING_KEY, secret
 
 WAYS = ("drop", "hash")
 HASHED_KINDS = frozenset({"phone", "identifier", "text", "picture"})
@@ -21,7 +22,7 @@ class Sharing:
     def __init__(self, store: Store, forms: list[FormRecord], way: str, key: Path | None) -> None:
         if way not in WAYS:
             raise InputError(f'--share cannot be "{way}". {suggest(way, WAYS)}')
-        self._key = read_bytes(key, 1).strip() if key else store.secret("sharing key")
+        self._key = read_bytes(key, 1).strip() if key else secret(store, SHARING_KEY)
         if len(self._key) < SHORTEST_KEY:
             raise InputError(
                 f"{key} is too short for a key. Put {SHORTEST_KEY} or more random letters in it."
@@ -53,13 +54,13 @@ class Sharing:
 
     def sheet(self, sheet: Sheet) -> Sheet:
         personal = self.personal[sheet.template.fingerprint]
-        return sheet._replace(leaves=[self._leaf(leaf, personal) for leaf in sheet.leaves])
+        return sheet._replace(pages=[self._sheet_page(sheet_page, personal) for sheet_page in sheet.pages])
 
-    def _leaf(self, leaf: Leaf, personal: dict[str, Column]) -> Leaf:
+    def _sheet_page(self, sheet_page: SheetPage, personal: dict[str, Column]) -> SheetPage:
         """A file's name, a reviewer's note and a rule's message may all name a person, so they go too."""
         entries = {
             path: Entry(self._hash(entry.value) if path in personal else entry.value, *entry[1:3])
-            for path, entry in leaf.entries.items()
+            for path, entry in sheet_page.entries.items()
             if path not in personal or self._is_hashed(personal[path])
         }
-        return leaf._replace(file=self._hash(leaf.file), entries=entries)
+        return sheet_page._replace(file=self._hash(sheet_page.file), entries=entries)

@@ -23,6 +23,7 @@ SHEETS: Line = ("(sheets)", "", "count")
 class Tally:
     def __init__(self, form: FormRecord, by: list[FieldName], date: FieldName | None) -> None:
         self.form, self._date, self._keys = form, date, [date, *by] if date else by
+        self._by_unit = set(filter(form.has_several_units, form.reworded))
         tables = {key.table for key in self._keys} - {None}
         if len(tables) > 1:
             raise InputError(
@@ -44,7 +45,8 @@ class Tally:
                 answers = list(options_of(self.form, table, column)) or answers
             yield from ((name, answer, "count") for answer in (*answers, BLANK))
             if column.kind in ("integer", "decimal"):
-                yield name, "", "sum"
+                units = [w.unit for w in self.form.reworded[name]] if name in self._by_unit else []
+                yield from ((name, unit, "sum") for unit in dict.fromkeys([*units, "?"] if units else [""]))
 
     def add(self, sheet: Sheet, month: str | None, exclusion: Exclusion | None = None) -> None:
         """With an `exclusion`, only what it names is added."""
@@ -62,11 +64,14 @@ class Tally:
                 else:
                     state = SETTLED if sure and (not table or _surely_in_use(row, columns)) else PENDING
                     # A sheet that may be there twice, or lacks pages, may not be a sheet of its own.
-                    unsure = not table and any(leaf.note for leaf in sheet.leaves)
+                    unsure = not table and any(sheet_page.note for sheet_page in sheet.pages)
                     figures[self._at[_rows_line(table)] + max(state, unsure)] += 1
                 for name, column in columns:
                     if entry := row.get(column.name):
-                        self._add_value(figures, name, column, entry, max(state, entry.status == REVIEW))
+                        unit = sheet.wording[name].unit if name in self._by_unit else ""
+                        self._add_value(
+                            figures, name, column, entry, unit, max(state, entry.status == REVIEW)
+                        )
 
     def _figures(self, group: tuple[str, ...]) -> list[int | Decimal]:
         if group not in self._groups:
@@ -84,7 +89,7 @@ class Tally:
         return tuple(values), all(entry.status != REVIEW if entry else not sheet.missing for entry in entries)
 
     def _add_value(
-        self, figures: list[int | Decimal], name: str, column: Column, entry: Entry, state: int
+        self, figures: list[int | Decimal], name: str, column: Column, entry: Entry, unit: str, state: int
     ) -> None:
         if not entry.value and entry.status != IMAGE:
             figures[self._at[name, BLANK, "count"] + state] += 1
@@ -94,7 +99,7 @@ class Tally:
         else:
             figures[filled + state] += 1
             if column.kind in ("integer", "decimal") and NUMBER.fullmatch(entry.value):
-                figures[self._at[name, "", "sum"] + state] += Decimal(entry.value)
+                figures[self._at[name, unit, "sum"] + state] += Decimal(entry.value)
 
     def sheets(self) -> dict[str, int]:
         """By state. Nothing if only a table's rows are counted."""
@@ -110,7 +115,7 @@ class Tally:
         for group, figures in sorted(self._groups.items()):
             for line, start in self._at.items():
                 three = figures[start : start + len(STATES)]
-                if any(three) or (line[1] != BLANK and any(figures)):
+                if any(three) or (line[1] not in (BLANK, "?") and any(figures)):
                     yield [*group, *line, *map(str, three)]
 
 

@@ -13,7 +13,7 @@ from formkit.template.files import Form
 from reader.alignment.blank_page import BlankPage
 from reader.alignment.find_page import Finder, Found
 from reader.arrays import Grey
-from reader.outcomes import THUMBNAIL_SIDE, Capture, Unread
+from reader.outcomes import THUMBNAIL_SIDE, Scan, Unread
 from reader.pages.lighting import shrunk
 from reader.pages.reasons import TAKE_AGAIN
 from reader.recognition.cells import Cells
@@ -34,7 +34,7 @@ class PageReader:
         blanks = [BlankPage(form, n + 1) for form in forms for n in range(len(form.template.pages))]
         self.finder, self.model = Finder(blanks), model
 
-    def read(self, views: Iterable[Grey]) -> Capture | Unread:
+    def read(self, views: Iterable[Grey]) -> Scan | Unread:
         """`views` show one page in growing detail. The finer ones are decoded only if needed."""
         best: tuple[Grey, Found] | None = None
         for scan in views:
@@ -52,7 +52,7 @@ class PageReader:
             return outcome._replace(picture=_jpeg(shrunk(scan, UNREAD_SIDE / max(scan.shape))))
         return outcome
 
-    def read_aligned(self, scan: Grey, found: Found) -> Capture | Unread:
+    def read_aligned(self, scan: Grey, found: Found) -> Scan | Unread:
         blank = found.alignment.blank
         readings = [Reading({})] * len(blank.page.cells)
         hand = np.zeros((len(readings), THUMBNAIL_SIDE, THUMBNAIL_SIDE), np.uint8)
@@ -69,7 +69,7 @@ class PageReader:
         readings = heeding_labels(found.alignment, scan, readings)
         hand[[reading.best == BLANK for reading in readings]] = 0
         packed, picture = zlib.compress(hand.tobytes(), 1), _jpeg(found.alignment.picture)
-        return Capture(blank.template.fingerprint, blank.number, found.code, readings, packed, picture)
+        return Scan(blank.template.fingerprint, blank.number, found.code, readings, packed, picture)
 
 
 def _is_detailed_enough(found: Found) -> bool:

@@ -17,10 +17,12 @@ from reader.pages.limits import UnreadableError
 from reader.pages.sources import Source, list_sources
 from reader.pipeline.workers import Job, Outcome, Workers
 from reader.publish import publish
-from reader.sheets import intake
+from reader.sheets.intake import Intake, new_batch
 from reader.sheets.refresh import refresh_all
 from reader.sheets.summary import Summary, summarise
 from reader.store.database import Store, now
+from reader.store.pages import File, is_finished, settled_state
+from reader.store.settings import MODEL, REVIEW_BELOW
 
 Progress = Callable[[int, int], None]
 """Is told how many pages are done, and how many there are as far as is known."""
@@ -35,7 +37,7 @@ MAX_JOBS = 12
 
 
 class Page(NamedTuple):
-    file: intake.File
+    file: File
     number: int
     fault: Unread | None = None
 
@@ -71,27 +73,26 @@ def read_stack(
         )
     _refuse_unknown_numerals(forms, model)
     with sole_writer(out) as store:
+        pdfs = {form.template.fingerprint: form.pdf for form in forms}
+        intake = Intake(store, [form.template for form in forms], lambda each: pdfs[each].read_bytes())
         with store.writing():
-            for form in forms:
-                intake.add_form(store, form.template, form.pdf.read_bytes())
-            if store.setting("model") != (chosen := str(model) if model else None):
-                store.insert("settings", name="model", value=chosen)  # for pages that a person rescues
-            if review_below is not None and review_below != store.setting("review_below"):
-                store.insert("settings", name="review_below", value=review_below)
+            intake.update_known_forms()
+            MODEL.set(store, str(model or ""))
+            if review_below is not None and REVIEW_BELOW.set(store, review_below):
                 refresh_all(store)
-        unfinished = [
-            source for source in sources if not intake.is_finished(store, source.name, source.stamp)
-        ]
-        batch = intake.new_batch()
+        unfinished = [source for source in sources if not is_finished(store, source.name, source.stamp)]
+        batch = new_batch()
         with Workers(jobs or _default_jobs(unfinished), forms, model) as workers, closing(Opener()) as opener:
             work = (page for source in unfinished for page in _pages_of(source, opener, store))
             outcomes = _reporting(workers.read(work), len(unfinished), progress)
             while handful := list(islice(outcomes, PAGES_A_COMMIT)):
                 with store.writing():
                     for page, outcome in handful:
-                        intake.add_page(store, page.file, page.number, page.fault or outcome, batch, now())
+                        intake.add_page(page.file, page.number, page.fault or outcome, batch, now())
+        with store.writing():
+            intake.finish()
         publish(store)
-        return summarise(store, batch, {source.name for source in sources})
+        return summarise(store, batch, {source.name for source in sources}, intake.notes)
 
 
 def _reporting(
@@ -124,7 +125,7 @@ def _default_jobs(sources: Sequence[Source]) -> int:
 
 
 def _pages_of(source: Source, opener: Opener, store: Store) -> Iterator[tuple[Page, Job | None]]:
-    file = intake.File(source.name, "", source.stamp, 1)
+    file = File(source.name, "", source.stamp, 1)
     try:
         file = file._replace(digest=opener.digest(source))
         file = file._replace(pages=opener.document(source).pages)
@@ -132,5 +133,5 @@ def _pages_of(source: Source, opener: Opener, store: Store) -> Iterator[tuple[Pa
         yield Page(file, 1, Unread("failed", str(error))), None
         return
     for number in range(1, file.pages + 1):
-        known = intake.known_page(store, file.page_id(number))
+        known = settled_state(store, file.page_id(number))
         yield Page(file, number), None if known else Job(source, number - 1)

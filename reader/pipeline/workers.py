@@ -17,13 +17,13 @@ from threadpoolctl import threadpool_limits
 from formkit.errors import InputError
 from formkit.plugins import load_plugin, loaded_plugins
 from formkit.template.files import Form
-from reader.outcomes import Capture, Unread
+from reader.outcomes import Scan, Unread
 from reader.pages.limits import UnreadableError
 from reader.pages.reasons import READER_BROKE, READER_CRASHED
 from reader.pages.sources import Source
 
 Tag = TypeVar("Tag")
-Outcome: TypeAlias = Capture | Unread
+Outcome: TypeAlias = Scan | Unread
 PAGES_AHEAD = 4
 """For each worker. More would only hold finished pages in memory."""
 

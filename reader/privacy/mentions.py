@@ -3,41 +3,38 @@
 from reader.privacy.people import masked
 from reader.sheets.duplicates import UNSURE
 from reader.sheets.refresh import refresh
-from reader.store.blocklist import Barred
+from reader.store import scans
+from reader.store.blocklist import Blocklist
 from reader.store.database import Store
-from reader.store.decisions import SPOT, path_of
+from reader.store.decisions import SPOT, decisions_after, path_of, rewrite_decision
+from reader.store.pages import paths_after, rename_file
+from reader.store.sheet_pages import find_row
 
 
-def mask_decisions(store: Store, numbers: Barred, after: int) -> None:
+def mask_decisions(store: Store, numbers: Blocklist, after: int) -> None:
     """Such as a note, or the misreading that a person put right: that row is someone else's, and stays."""
-    for row in store.rows("SELECT * FROM decisions WHERE number > ?", after):
-        value, old = (text and masked(text, numbers) for text in (row["value"], row["old"]))
-        note = row["note"] if row["topic"] == SPOT else masked(row["note"], numbers)
-        if (value, old, note) == (row["value"], row["old"], row["note"]):
-            continue
-        store.run(
-            "UPDATE decisions SET value = ?, old = ?, note = ? WHERE id = ?", value, old, note, row["id"]
+    for decision in list(decisions_after(store, after)):
+        old = masked(decision.old, numbers)
+        note = decision.note if decision.topic == SPOT else masked(decision.note, numbers)
+        clean = decision._replace(
+            value=decision.value and masked(decision.value, numbers), old=old, note=note
         )
-        query = "SELECT leaves.* FROM captures JOIN leaves ON leaves.id = leaf WHERE captures.id = ?"
-        if leaf := store.row(query, row["capture"]):
-            fields = store.template(leaf["fingerprint"]).pages[leaf["page"] - 1].fields
-            hidden = set(fields.get(path_of(row["field"]), ()) if old != row["old"] else ())
-            for id, symbols in store.rows("SELECT id, symbols FROM captures WHERE leaf = ?", leaf["id"]):
-                symbols = "".join(UNSURE if at in hidden else symbol for at, symbol in enumerate(symbols))
-                store.run("UPDATE captures SET symbols = ? WHERE id = ?", symbols, id)
-            refresh(store, leaf["sheet"])
-
-
-def mask_file_names(store: Store, numbers: Barred, after: int) -> None:
-    """A chat app names files and folders after the sender's number."""
-    for file in store.rows("SELECT * FROM files WHERE number > ?", after):
-        if (path := masked(file["path"], numbers)) == file["path"]:
+        if clean == decision:
             continue
-        number = file["number"]
-        read_before = store.one("SELECT 1 FROM files WHERE path = ? AND digest = ?", path, file["digest"])
-        if read_before and not store.one("SELECT 1 FROM captures WHERE file = ?", number):
-            store.run("DELETE FROM pages WHERE file = ?", number)
-            store.run("DELETE FROM files WHERE number = ?", number)
-        else:
-            name = f"{path} ({number})" if store.one("SELECT 1 FROM files WHERE name = ?", path) else path
-            store.run("UPDATE files SET name = ?, path = ? WHERE number = ?", name, path, number)
+        rewrite_decision(store, clean)
+        if row := find_row(store, scans.sheet_page_of(store, decision.scan)):
+            fields = store.template(row.fingerprint).pages[row.page - 1].fields
+            hidden = set(fields.get(path_of(decision.field), ()) if old != decision.old else ())
+            for scan in scans.likenesses_of(store, row.id):
+                symbols = "".join(
+                    UNSURE if at in hidden else symbol for at, symbol in enumerate(scan.symbols)
+                )
+                scans.set_symbols(store, scan.id, symbols)
+            refresh(store, row.sheet)
+
+
+def mask_file_names(store: Store, numbers: Blocklist, after: int) -> None:
+    """A chat app names files and folders after the sender's number."""
+    for number, path in paths_after(store, after):
+        if (clean := masked(path, numbers)) != path:
+            rename_file(store, number, clean)

@@ -9,7 +9,7 @@ from formkit.template.model import Template
 from reader.sheets import views
 from reader.sheets.instance_nodes import tables_with
 from reader.sheets.values import row_of
-from reader.store.blocklist import Barred, plain_form
+from reader.store.blocklist import Blocklist, plain_form
 from reader.store.database import Store
 from reader.store.purges import EVERYTHING
 
@@ -29,7 +29,7 @@ def number_in(slot: Slot, value: str) -> str:
     return plain_form(digits) if long else ""
 
 
-def bearing(numbers: Barred) -> Test:
+def bearing(numbers: Blocklist) -> Test:
     return lambda slot, value: bool(number := number_in(slot, value)) and number in numbers
 
 
@@ -60,7 +60,7 @@ def targets_in(template: Template, values: Mapping[str, str], names_them: Test) 
     return targets
 
 
-def masked(text: str, numbers: Barred) -> str:
+def masked(text: str, numbers: Blocklist) -> str:
     """A note or a file's name without the numbers, however they are spaced or prefixed."""
 
     def replacement(found: re.Match[str]) -> str:

@@ -10,7 +10,7 @@ from pathlib import Path
 from formkit.errors import InputError, suggest
 from formkit.fields import Slot
 from formkit.template.model import Template
-from reader.privacy.orders import Order, batches, is_target
+from reader.privacy.orders import batches, is_target
 from reader.privacy.people import SHORTEST_NUMBER, Test, number_in, targets_in, values_of, whole_row
 from reader.sheets import views
 from reader.sheets.entries import IMAGE, REVIEW, Entry
@@ -20,8 +20,11 @@ from reader.sheets.phones import spellings
 from reader.sheets.values import row_of
 from reader.sheets.views import FormRecord
 from reader.store.blocklist import plain_form
-from reader.store.database import CAPTURED, Store
-from reader.store.purges import EVERYTHING, PICTURE
+from reader.store.database import Store
+from reader.store.forms import with_prefilled
+from reader.store.pages import pictured
+from reader.store.purges import EVERYTHING, PICTURE, Order
+from reader.store.sheet_pages import find_row, sheet_ids
 
 NEARLY = (
     "Doubtful numbers that differ from a purged one by one digit: {:,}. "
@@ -93,9 +96,8 @@ def _plan_field(store: Store, forms: list[FormRecord], name: str, plan: Plan) ->
         if not targets:
             continue
         found = True
-        sheets = "SELECT id FROM leaves WHERE sheet = id AND fingerprint = ?"
         for template in form.versions:
-            ids = [row[0] for row in store.rows(sheets, template.fingerprint)]
+            ids = sheet_ids(store, template.fingerprint)
             plan.orders += (Order(id, target) for id in ids for target in targets)
             plan.counts.update({f"sheets of {form.id} that lose {target}": len(ids) for target in targets})
             for subject, batch in batches(template):
@@ -106,9 +108,9 @@ def _plan_field(store: Store, forms: list[FormRecord], name: str, plan: Plan) ->
 
 
 def _plan_sheet(store: Store, id: str, rows: Sequence[str], plan: Plan) -> None:
-    if not (fingerprint := store.one("SELECT fingerprint FROM leaves WHERE id = ? AND sheet = id", id)):
+    if not (first := find_row(store, id)) or first.sheet != id:
         raise InputError(f"There is no sheet {id}. Take its id from the column `sheet` of the tables.")
-    template = store.template(fingerprint)
+    template = store.template(first.fingerprint)
     known = {row_of(slot): slot for slot in template.spec.slots.values() if slot.table}
     for row in rows:
         if row not in known:
@@ -192,7 +194,7 @@ def _plan_people(store: Store, forms: list[FormRecord], options: PurgeOptions, p
 
 
 def _plan_batches(store: Store, names_them: Test, plan: Plan) -> None:
-    for template in store.templates():
+    for template in (with_prefilled(store, fingerprint) for fingerprint in store.fingerprints()):
         for subject, batch in batches(template):
             if targets := targets_in(template, batch.values, names_them):
                 plan.orders += (Order(subject, target) for target in sorted(targets))
@@ -214,15 +216,13 @@ def _near_misses(entries: Iterable[Entry], numbers: set[str]) -> int:
 
 def _plan_unread_pictures(store: Store, plan: Plan) -> None:
     """No one can say where on such a page a field is, or whose it is."""
-    query = "SELECT DISTINCT id FROM pages JOIN pictures USING (id) WHERE status != ?"
-    for (id,) in store.rows(query, CAPTURED):
+    for id in pictured(store, unread_only=True):
         plan.orders.append(Order(id, PICTURE))
         plan.counts["pictures of pages that could not be read"] += 1
 
 
 def _plan_pictures(store: Store, form: str | None, plan: Plan) -> None:
-    query = "SELECT DISTINCT id FROM pages JOIN pictures USING (id) WHERE form = coalesce(?, form)"
-    ids = [row[0] for row in store.rows(query, form)]
+    ids = pictured(store, form)
     plan.orders += (Order(id, PICTURE) for id in ids)
     plan.counts["pictures of pages"] = len(ids)
     statuses = Counter(

@@ -16,7 +16,7 @@ from reader.recognition.crops import families, framing_of, printed_crops
 @lru_cache(maxsize=512)
 def _bare_paper(blank: BlankPage, kind: str) -> Ink:
     """255 where a crop's ink counts: in the box, and clear of print."""
-    printed, inside = printed_crops(blank, kind), framing_of(kind).inside
+    printed, framing = printed_crops(blank, kind), framing_of(kind)
     darkest = cv2.erode(printed.reshape(-1, printed.shape[2]), np.ones((3, 3), np.uint8)).reshape(
         printed.shape
     )
@@ -24,7 +24,7 @@ def _bare_paper(blank: BlankPage, kind: str) -> Ink:
     # One mask for each family, or a poor reference would leave the same pattern on every sheet.
     for family in families(blank, kind):
         bare[family] = bare[family].mean(axis=0) > 0.8
-    return np.asarray(bare[:, inside, inside] * np.uint8(255))
+    return np.asarray(bare[:, framing.inside, framing.inside_across] * np.uint8(255))
 
 
 def _darkness(stack: Grey) -> Ink:
@@ -44,8 +44,7 @@ def _shrunk(ink: Array) -> Ink:
 def thumbnails(cells: Cells) -> Ink:
     """N x THUMBNAIL_SIDE x THUMBNAIL_SIDE, from 0 to THUMBNAIL_LEVELS at each cell's darkest."""
     if framing := cell_kind(cells.kind).framing:
-        inside = framing.inside
-        ink: Array = _darkness(cells.crops[:, inside, inside]) & _bare_paper(
+        ink: Array = _darkness(cells.crops[:, framing.inside, framing.inside_across]) & _bare_paper(
             cells.alignment.blank, cells.kind
         )
         strip = cv2.resize(

@@ -14,9 +14,10 @@ from reader.sheets import views
 from reader.sheets.entries import REVIEW, VERIFIED
 from reader.sheets.typed_values import as_number
 from reader.sheets.values import column_of
-from reader.store.blocks import SHEETS
+from reader.store.blocks import Blocks
 from reader.store.database import Store
-from reader.tables.cache import Blocks, Memos
+from reader.store.triggers import SHEETS
+from reader.tables.cache import Cache
 
 MAX_BARS = 12
 LONG_NUMBER = re.compile(r"\d{9}")
@@ -129,14 +130,14 @@ def _tally(store: Store, versions: list[Template], places: range) -> Json:
     return {"statuses": statuses, "answers": answers, "groups": groups}
 
 
-def gather_answers(store: Store, versions: list[Template], blocks: Blocks, memos: Memos) -> Answers:
+def gather_answers(store: Store, versions: list[Template], blocks: Blocks, cache: Cache) -> Answers:
     answers, hidden = Answers(), set()
     for template in versions:
         for slot in template.spec.slots.values():
             answers.columns.setdefault(name := column_of(template, slot), Column(slot.question))
             if not _is_shown(slot.question):
                 hidden.add(name)
-    for tally in memos.tallies(f"answers {versions[0].id}", blocks[SHEETS], partial(_tally, store, versions)):
+    for tally in cache.tallies(f"answers {versions[0].id}", blocks[SHEETS], partial(_tally, store, versions)):
         for name, statuses in tally["statuses"].items():
             answers.columns[name].flags.add(statuses)
         for name, given in tally["answers"].items():

@@ -9,9 +9,11 @@ import numpy as np
 
 from formkit.template.model import Template
 from reader.arrays import Array
-from reader.store.blocks import SHEETS
+from reader.store.blocks import Blocks
 from reader.store.database import Store
-from reader.tables.cache import Blocks, Memos
+from reader.store.sheet_pages import copies_within
+from reader.store.triggers import SHEETS
+from reader.tables.cache import Cache
 
 UNKNOWN = -1
 MAX_RANGES = 12
@@ -37,13 +39,10 @@ class Copies:
 
 
 def _tally(store: Store, fingerprint: str, places: range) -> list[tuple[str | None, int, list[int]]]:
-    """For each run and page, the copy number of each leaf."""
-    query = """
-        SELECT run, page, coalesce(copy, ?) FROM leaves
-        WHERE number >= ? AND number < ? AND +fingerprint = ? AND sheet IS NOT NULL"""
+    """For each run and page, the copy number of each sheet page."""
     copies = defaultdict(list)
-    for run, page, copy in store.rows(query, UNKNOWN, places.start, places.stop, fingerprint):
-        copies[run, page].append(copy)
+    for run, page, copy in copies_within(store, fingerprint, places):
+        copies[run, page].append(UNKNOWN if copy is None else copy)
     return [(run, page, numbers) for (run, page), numbers in copies.items()]
 
 
@@ -56,20 +55,20 @@ def _sheets_by_copy(pages: Collection[list[int]]) -> tuple[Array, Array]:
     return numbers, counts
 
 
-def gather_copies(store: Store, versions: list[Template], blocks: Blocks, memos: Memos) -> Copies:
+def gather_copies(store: Store, versions: list[Template], blocks: Blocks, cache: Cache) -> Copies:
     deliveries: dict[tuple[str, ...], Delivery] = {}
     sheets = 0
     for template in versions:
         by_run: dict[str | None, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
         tally = partial(_tally, store, template.fingerprint)
-        for of_block in memos.tallies(f"copies {template.fingerprint}", blocks[SHEETS], tally):
+        for of_block in cache.tallies(f"copies {template.fingerprint}", blocks[SHEETS], tally):
             for run_id, page, copies in of_block:
                 by_run[run_id][page] += copies
         returned = {run_id: _sheets_by_copy(pages.values()) for run_id, pages in by_run.items()}
         sheets += sum(int(counts.sum()) for _, counts in returned.values())
         names = [question.name for question in template.spec.given_at_printing]
-        for run in template.runs:
-            numbers, counts = returned.get(run.id) or _sheets_by_copy([])
+        for run in (run for run in template.runs if run.id in returned):  # others may be of other versions
+            numbers, counts = returned[run.id]
             for batch in run.batches:
                 delivery = deliveries.setdefault(tuple(batch.values.get(n, "") for n in names), Delivery())
                 first, last = np.searchsorted(numbers, [batch.numbers.start, batch.numbers.stop]).tolist()

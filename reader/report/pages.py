@@ -7,10 +7,11 @@ from pathlib import PurePosixPath
 
 from formkit.files import Json
 from reader.sheets import views
-from reader.sheets.refresh import VOIDED
-from reader.store.blocks import PAGES
+from reader.store.blocks import Blocks
 from reader.store.database import Store
-from reader.tables.cache import Blocks, Memos
+from reader.store.reasons import MAY_BE_DUPLICATE, PAGES_MISSING, VOIDED
+from reader.store.triggers import PAGES
+from reader.tables.cache import Cache
 
 LISTED = 200
 OUTCOMES = {
@@ -39,17 +40,17 @@ class Pages:
     counts: Counter[str] = field(default_factory=Counter)
     unread: Listing = field(default_factory=Listing)
     incomplete: Listing = field(default_factory=Listing)
-    twins: Listing = field(default_factory=Listing)
+    duplicates: Listing = field(default_factory=Listing)
     voided: int = 0
 
 
 def _tally(store: Store, places: range) -> Json:
     counts: Counter[str] = Counter()
-    matters: dict[str, list[tuple[str, int, str]]] = {"unread": [], "incomplete": [], "twins": []}
+    matters: dict[str, list[tuple[str, int, str]]] = {"unread": [], "incomplete": [], "duplicates": []}
     voided = 0
     for page in views.pages(store, places):
         counts[page.status] += 1
-        if page.status == "read" and page.reason == VOIDED:
+        if page.status == "read" and VOIDED.within(page.why):
             voided += 1
         elif matter := _matter_with(page):
             name = "/".join(PurePosixPath(page.file).parts[-2:]).lstrip("/")
@@ -60,17 +61,17 @@ def _tally(store: Store, places: range) -> Json:
 def _matter_with(page: views.PageRecord) -> str:
     if page.status in ("failed", "foreign"):
         return "unread"
-    if page.status == "read" and page.reason:
-        return "incomplete" if " missing" in page.reason else "twins"
-    return ""
+    if any(reason.within(page.why) for reason in PAGES_MISSING):
+        return "incomplete"
+    return "duplicates" if MAY_BE_DUPLICATE.within(page.why) else ""
 
 
-def gather_pages(store: Store, blocks: Blocks, memos: Memos) -> Pages:
+def gather_pages(store: Store, blocks: Blocks, cache: Cache) -> Pages:
     pages = Pages()
-    for tally in memos.tallies("pages", blocks[PAGES], partial(_tally, store)):
+    for tally in cache.tallies("pages", blocks[PAGES], partial(_tally, store)):
         pages.counts.update(tally["counts"])
         pages.voided += tally["voided"]
         pages.unread.add(tally["unread"])
         pages.incomplete.add(tally["incomplete"])
-        pages.twins.add(tally["twins"])
+        pages.duplicates.add(tally["duplicates"])
     return pages

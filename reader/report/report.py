@@ -15,12 +15,13 @@ from reader.report.pages import OUTCOMES, gather_pages
 from reader.sheets import views
 from reader.sheets.error_rates import rates
 from reader.sheets.tasks import work_left
+from reader.store.blocks import Blocks
 from reader.store.database import Store
-from reader.tables.cache import Blocks, Memos, snapshot_in_blocks
+from reader.tables.cache import Cache, snapshot_in_blocks
 
 REPORT = "report.html"
 FONTS_HERE = "/* fonts */"
-SECONDS = {"check": 3, "settle": 6, "double": 16, "write": 8, "twin": 5, "loose": 10, "unread": 20}
+SECONDS = {"check": 3, "settle": 6, "double": 16, "write": 8, "duplicate": 5, "loose": 10, "unread": 20}
 """A guess at what each piece of work takes. The review screen measures the person's own pace."""
 
 
@@ -44,23 +45,23 @@ def _share(part: float, whole: float = 1) -> str:
 def write_report(store: Store, path: Path | None = None) -> Path:
     path = path or store.folder / REPORT
     with snapshot_in_blocks(store) as blocks:
-        update_report(store, path, blocks, Memos(store, REPORT, recalling=False))
+        update_report(store, path, blocks, Cache(store, REPORT, recalling=False))
     return path
 
 
-def update_report(store: Store, path: Path, blocks: Blocks, memos: Memos) -> None:
+def update_report(store: Store, path: Path, blocks: Blocks, cache: Cache) -> None:
     forms = [
         {
             "title": versions[-1].spec.style.wordings(versions[-1].spec.title),
-            "answers": gather_answers(store, versions, blocks, memos),
-            "copies": gather_copies(store, versions, blocks, memos),
+            "answers": gather_answers(store, versions, blocks, cache),
+            "copies": gather_copies(store, versions, blocks, cache),
         }
         for versions in (form.versions for form in views.forms(store))
     ]
     work = work_left(store)
     html = _page().render(
         made=f"{datetime.now():%Y-%m-%d %H:%M}",
-        pages=gather_pages(store, blocks, memos),
+        pages=gather_pages(store, blocks, cache),
         outcomes=OUTCOMES,
         forms=forms,
         rates=rates(store),

@@ -16,6 +16,9 @@ from reader.review.request import OvertakenError, Request
 from reader.review.store_thread import StoreThread
 from reader.sheets.tasks import work_left
 from reader.store.database import Store
+from reader.store.decisions import count_by_operator
+from reader.store.pages import picture as stored_picture
+from reader.store.settings import REFRESH_UP_TO
 
 Handler = Callable[[Store, Request], Json]
 
@@ -64,7 +67,7 @@ def _routed(thread: StoreThread, publisher: Publisher, back: str | None) -> Flas
     app, leases = make_app(Path(__file__).with_name("static")), Leases()
 
     def start(store: Store, request: Request) -> Json:
-        names = list(operators.decisions_by_operator(store))
+        names = list(count_by_operator(store))
         return {"folder": store.folder.resolve().name, "operators": names, "back": back}
 
     def status(store: Store, request: Request) -> Json:
@@ -72,7 +75,7 @@ def _routed(thread: StoreThread, publisher: Publisher, back: str | None) -> Flas
         return {
             "work": work_left(store),
             "trouble": publisher.trouble,
-            "behind": store.setting(double_entry.BEHIND, 0),
+            "behind": REFRESH_UP_TO.get(store),
         }
 
     def leave(store: Store, request: Request) -> Json:
@@ -115,7 +118,7 @@ def _routed(thread: StoreThread, publisher: Publisher, back: str | None) -> Flas
 
     @app.get("/picture/<id>")
     def picture(id: str) -> Response:
-        jpeg = thread.do(lambda store: store.one("SELECT jpeg FROM pictures WHERE id = ?", id))
+        jpeg = thread.do(lambda store: stored_picture(store, id))
         return Response(jpeg or abort(404), mimetype="image/jpeg")
 
     return app

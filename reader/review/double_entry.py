@@ -1,16 +1,13 @@
 """Chooses the fields that two people type blind, beside those for which the form asks it."""
 
-import json
-
 from formkit.errors import InputError, suggest
 from formkit.files import Json
 from reader.review.request import Request
 from reader.sheets.refresh import refresh
-from reader.sheets.values import DOUBLE_ENTRY, column_of, policy_of
+from reader.sheets.values import column_of, policy_of
 from reader.store.database import Store
-
-BEHIND = "refresh_up_to"
-"""The setting that holds the number of the last leaf that has yet to follow the choice."""
+from reader.store.settings import DOUBLE_ENTRY, REFRESH_UP_TO
+from reader.store.sheet_pages import last_number, sheets_between
 
 STEP = 100
 
@@ -24,19 +21,18 @@ def choose(store: Store, request: Request) -> Json:
     known, chosen = [column["column"] for column in columns(store)], request.each("columns", str)
     for column in set(chosen).difference(known):
         raise InputError(f'There is no field "{column}". {suggest(column, known)}')
-    store.insert("settings", name=DOUBLE_ENTRY, value=json.dumps(chosen))
-    store.insert("settings", name=BEHIND, value=store.one("SELECT max(number) FROM leaves") or 0)
+    DOUBLE_ENTRY.set(store, chosen)
+    REFRESH_UP_TO.set(store, last_number(store))
     return catch_up(store, request)
 
 
 def catch_up(store: Store, request: Request) -> Json:
     """Bring some more sheets in line with the choice. The page calls it until none is `behind`."""
-    last = store.setting(BEHIND, 0)
-    query = "SELECT id FROM leaves WHERE number BETWEEN ? AND ? AND sheet = id"
-    for (sheet,) in store.rows(query, last - STEP + 1, last):
+    last = REFRESH_UP_TO.get(store)
+    for sheet in sheets_between(store, last - STEP + 1, last):
         refresh(store, sheet)
-    store.insert("settings", name=BEHIND, value=max(0, last - STEP))
-    return {"behind": store.setting(BEHIND)}
+    REFRESH_UP_TO.set(store, behind := max(0, last - STEP))
+    return {"behind": behind}
 
 
 def columns(store: Store) -> list[Json]:

@@ -8,11 +8,11 @@ from formkit.files import Json
 from formkit.readings import BLANK, NOT_A_DIGIT, VOID, Decoded, Reading
 from formkit.template.cell_kinds import cell_kind
 from formkit.template.model import Cell
-from reader.sheets import entries as why
-from reader.sheets.combine_scans import CHANGED, VANISHED
-from reader.sheets.open_page import OpenLeaf
+from reader.sheets.open_page import OpenPage
 from reader.sheets.values import row_of
+from reader.store import reasons as why
 from reader.store.decisions import SPOT, TYPED, UNREADABLE, VALUE
+from reader.store.reasons import CHANGED, VANISHED
 
 SURE_CELL = 0.98
 MAX_PICTURES = 3
@@ -20,20 +20,20 @@ NO_KEY = (BLANK, VOID, NOT_A_DIGIT)
 NOT_READ = f"({UNREADABLE})"
 
 
-def item_of(leaf: OpenLeaf, path: str, *, blind: bool = False) -> Json:
+def item_of(sheet_page: OpenPage, path: str, *, blind: bool = False) -> Json:
     """A blind item holds nothing from which the reading, or another person's entry, could be told."""
-    slot, positions = leaf.slot(path), leaf.page.fields[path]
-    question, style = slot.question, leaf.template.spec.style
-    cells = [leaf.page.cells[position] for position in positions]
+    slot, positions = sheet_page.slot(path), sheet_page.page.fields[path]
+    question, style = slot.question, sheet_page.template.spec.style
+    cells = [sheet_page.page.cells[position] for position in positions]
     editor = _editor(question, cells)
-    item = leaf.heading() | {
+    item = sheet_page.heading() | {
         "field": path,
-        "version": leaf.version(path),
+        "version": sheet_page.version(path),
         "label": style.wordings(question.label),
         "row": slot.row,
         "row_name": row_of(slot),
         "boxes": [cell.box for cell in cells],
-        "pictures": _pictures(leaf, path),
+        "pictures": _pictures(sheet_page, path),
         "editor": editor,
         "blind": blind,
         "handwriting": question.value_type == "picture",
@@ -44,17 +44,21 @@ def item_of(leaf: OpenLeaf, path: str, *, blind: bool = False) -> Json:
     if editor == "options":
         labels = dict(getattr(question, "options", ()))
         item["options"] = [
-            [cell.option, style.wordings(labels.get(cell.option, cell.option))] for cell in cells
+            [cell.option, style.wordings(labels.get(cell.option, cell.option or ""))] for cell in cells
         ]
         item |= {"multiple": bool(question.settings.get("multiple")), "rtl": style.rtl}
     if question.given_at_printing:
-        given = (batch.values.get(path) for run in leaf.template.runs for batch in run.batches)
+        given = (batch.values.get(path) for run in sheet_page.template.runs for batch in run.batches)
         item["printed"] = sorted(set(filter(None, given)))
     if blind:
         return item
-    entry, readings = leaf.entry(path), leaf.readings(path)
-    said = _said(leaf, path)
-    item |= entry._asdict() | {"doubtful": _doubtful(readings, entry.reason), "said": said}
+    entry, readings = sheet_page.entry(path), sheet_page.readings(path)
+    said = _said(sheet_page, path)
+    item |= entry._asdict() | {
+        "reason": entry.reason,
+        "doubtful": _doubtful(readings, entry.why),
+        "said": said,
+    }
     item["written"] = question.decode(readings).picture
     if editor == "boxes":
         item["symbols"] = symbols_of(question, readings, entry.value)
@@ -79,11 +83,11 @@ def _editor(question: Question, cells: Sequence[Cell]) -> str:
     return editor
 
 
-def _pictures(leaf: OpenLeaf, path: str) -> list[str]:
+def _pictures(sheet_page: OpenPage, path: str) -> list[str]:
     """The picture that the reading rests on, and the others too if they differ from it."""
-    positions, (captures, cells) = leaf.page.fields[path], leaf.pictured
+    positions, (scans, cells) = sheet_page.page.fields[path], sheet_page.pictured
     if any(cells.inks[at] or cells.readings[at].doubt in (CHANGED, VANISHED) for at in positions):
-        return captures[:1] + captures[1:][1 - MAX_PICTURES :]
+        return scans[:1] + scans[1:][1 - MAX_PICTURES :]
     return [cells.sources[min(positions, key=lambda at: sureness(cells.readings[at]))]]
 
 
@@ -123,13 +127,13 @@ def symbols_of(question: Question, readings: Sequence[Reading], value: str) -> l
     return moved if decode_symbols(question, moved) == decode_symbols(question, plain) else plain
 
 
-def _said(leaf: OpenLeaf, path: str) -> list[str]:
+def _said(sheet_page: OpenPage, path: str) -> list[str]:
     """For a third look: the rival values, in an order that does not tell whose they are."""
-    entry = leaf.entry(path)
-    if entry.reason not in (why.DISAGREE, why.DISPUTED):
+    entry = sheet_page.entry(path)
+    if entry.why not in (why.DISAGREE, why.DISPUTED):
         return []
-    if entry.reason == why.DISPUTED:
-        rivals, values = leaf.standing[SPOT, path], {entry.value}
+    if entry.why == why.DISPUTED:
+        rivals, values = sheet_page.standing[SPOT, path], {entry.value}
     else:
-        rivals, values = leaf.standing.get((VALUE, path)) or leaf.standing[TYPED, path], set()
+        rivals, values = sheet_page.standing.get((VALUE, path)) or sheet_page.standing[TYPED, path], set()
     return sorted(values | {NOT_READ if d.note == UNREADABLE else d.value or "" for d in rivals})

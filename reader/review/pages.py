@@ -5,33 +5,41 @@ from formkit.files import Json
 from reader.review.answers import saved
 from reader.review.request import OvertakenError, Request
 from reader.sheets.decide import decide
-from reader.sheets.open_page import OpenLeaf, leaves_of
-from reader.sheets.refresh import open_suspicions
-from reader.sheets.tasks import LOOSE, TWIN, unread_pages
+from reader.sheets.open_page import OpenPage, pages_of
+from reader.sheets.refresh import unsettled_duplicates
+from reader.sheets.tasks import unread_pages
+from reader.sheets.wording import worded
 from reader.store import decisions as topic
 from reader.store.database import Store
 from reader.store.decisions import Decision
+from reader.store.pages import GivenPage, has_picture, unread_page
+from reader.store.sheet_pages import loose_partners
+from reader.store.tasks import DUPLICATE, LOOSE, first_tasks
 
 LISTED = 100
 MAX_CANDIDATES = 30
 
 
-def _leaves_with(store: Store, task: str) -> list[OpenLeaf]:
-    query = "SELECT leaf FROM tasks WHERE kind = ? ORDER BY rank LIMIT ?"
-    return [OpenLeaf(store, id) for (id,) in store.rows(query, task, LISTED)]
+def _pages_with(store: Store, task: str) -> list[OpenPage]:
+    return [OpenPage(store, id) for id, _ in first_tasks(store, task, LISTED)]
+
+
+def _unread(store: Store, page: GivenPage) -> Json:
+    about = {"id": page.id, "file": page.name, "page": page.page, "pictured": has_picture(store, page.id)}
+    return about | page.state._asdict() | {"reason": worded(page.state.reason)}
 
 
 def listing(store: Store, request: Request) -> Json:
     pairs = {
-        tuple(row["id"] for row in sorted((leaf.row, other), key=lambda row: row["number"])): None
-        for leaf in _leaves_with(store, TWIN)
-        for other in open_suspicions(store, leaf.id)
+        tuple(row.id for row in sorted((sheet_page.row, other), key=lambda row: row.number)): None
+        for sheet_page in _pages_with(store, DUPLICATE)
+        for other in unsettled_duplicates(store, sheet_page.id)
     }
     return {
-        "unread": unread_pages(store)[:LISTED],
-        "dismissed": unread_pages(store, dismissed=True)[-LISTED:],
-        "twins": [[OpenLeaf(store, id).heading() for id in pair] for pair in pairs],
-        "loose": [leaf.heading() | {"note": leaf.row["note"]} for leaf in _leaves_with(store, LOOSE)],
+        "unread": [_unread(store, page) for page in unread_pages(store)[:LISTED]],
+        "dismissed": [_unread(store, page) for page in unread_pages(store, dismissed=True)[-LISTED:]],
+        "duplicates": [[OpenPage(store, id).heading() for id in pair] for pair in pairs],
+        "loose": [page.heading() | {"note": worded(page.row.note)} for page in _pages_with(store, LOOSE)],
         "layouts": [
             {
                 "fingerprint": template.fingerprint, "form": template.id, "number": number,
@@ -46,7 +54,7 @@ def listing(store: Store, request: Request) -> Json:
 
 def dismiss(store: Store, request: Request) -> Json:
     id = request.text("id")
-    if not store.one("SELECT 1 FROM pages WHERE id = ? AND status IN ('failed', 'foreign')", id):
+    if not unread_page(store, id):
         raise OvertakenError("This page has been read in the meantime.")
     verdict = None if request.flag("restore") else "yes"
     return saved(decide(store, id, topic.DISMISS, "", verdict, operator=request.operator))
@@ -54,8 +62,8 @@ def dismiss(store: Store, request: Request) -> Json:
 
 def pair(store: Store, request: Request) -> Json:
     earlier, later = request.text("earlier"), request.text("later")
-    suspected = [row["id"] for row in open_suspicions(store, later)]
-    if OpenLeaf(store, later).id != later or earlier not in suspected:
+    suspected = [row.id for row in unsettled_duplicates(store, later)]
+    if OpenPage(store, later).id != later or earlier not in suspected:
         raise OvertakenError("These two pages were settled in the meantime.")
     verdict = "same" if request.get("same", bool) else "different"
     return saved(decide(store, later, topic.PAIR, earlier, verdict, operator=request.operator))
@@ -63,45 +71,34 @@ def pair(store: Store, request: Request) -> Json:
 
 def candidates(store: Store, request: Request) -> Json:
     """The pages that a loose one may belong with: those of its copy number first, then the nearest."""
-    leaf = OpenLeaf(store, request.text("leaf"))
-    query = """
-        SELECT id FROM leaves WHERE fingerprint = :fingerprint AND sheet = id AND sheet != :sheet
-            AND (id IN (SELECT leaf FROM tasks WHERE kind = :loose)
-                OR id IN (SELECT capture FROM decisions WHERE topic = :alone))
-            AND NOT EXISTS (SELECT 1 FROM leaves AS theirs JOIN leaves AS ours USING (page)
-                WHERE theirs.sheet = leaves.id AND ours.sheet = :sheet)
-        ORDER BY (run, copy) IS NOT (:run, :copy), copy IS NOT NULL, abs(number - :number - page + :page)
-        LIMIT :limit"""
-    parameters = dict(leaf.row) | {"loose": LOOSE, "alone": topic.ALONE, "limit": MAX_CANDIDATES}
-    rows = store.db.execute(query, parameters).fetchall()
-    return {"candidates": [OpenLeaf(store, id).heading() for (id,) in rows]}
+    sheet_page = OpenPage(store, request.text("sheet_page"))
+    partners = loose_partners(store, sheet_page.row, MAX_CANDIDATES)
+    return {"candidates": [OpenPage(store, id).heading() for id in partners]}
 
 
 def join(store: Store, request: Request) -> Json:
     """Make one sheet of two; or, with no `other`, leave a sheet without its missing pages."""
-    leaf = OpenLeaf(store, request.text("leaf"))
+    sheet_page = OpenPage(store, request.text("sheet_page"))
     if not request.has("other"):
-        return saved(decide(store, leaf.id, topic.ALONE, "", "yes", operator=request.operator))
-    other = OpenLeaf(store, request.text("other"))
-    if leaf.template.fingerprint != other.template.fingerprint:
+        return saved(decide(store, sheet_page.id, topic.ALONE, "", "yes", operator=request.operator))
+    other = OpenPage(store, request.text("other"))
+    if sheet_page.template.fingerprint != other.template.fingerprint:
         raise InputError("These pages are of different forms or versions. Choose another page.")
-    ours, theirs = (leaves_of(store, each.row["sheet"]) for each in (leaf, other))
-    if {page.row["page"] for page in ours} & {page.row["page"] for page in theirs}:
+    ours, theirs = (pages_of(store, each.row.sheet) for each in (sheet_page, other))
+    if {page.row.page for page in ours} & {page.row.page for page in theirs}:
         raise OvertakenError("One of these sheets has that page already.")
     return saved(
         *(decide(store, page.id, topic.JOIN, "", other.id, operator=request.operator) for page in ours)
     )
 
 
-def joinings(leaf: OpenLeaf) -> list[Decision]:
-    standing = (decision for found in leaf.standing.values() for decision in found)
+def joinings(sheet_page: OpenPage) -> list[Decision]:
+    standing = (decision for found in sheet_page.standing.values() for decision in found)
     return [d for d in standing if d.topic == topic.JOIN or (d.topic, d.value) == (topic.PAIR, "same")]
 
 
 def split(store: Store, request: Request) -> Json:
     """Take back what people joined or called the same on a sheet, so that it is asked again."""
-    leaves = leaves_of(store, OpenLeaf(store, request.text("leaf")).row["sheet"])
-    wrong = [decision for leaf in leaves for decision in joinings(leaf)]
-    return saved(
-        *(decide(store, d.capture, d.topic, d.field, None, operator=request.operator) for d in wrong)
-    )
+    sheet_pages = pages_of(store, OpenPage(store, request.text("sheet_page")).row.sheet)
+    wrong = [decision for sheet_page in sheet_pages for decision in joinings(sheet_page)]
+    return saved(*(decide(store, d.scan, d.topic, d.field, None, operator=request.operator) for d in wrong))

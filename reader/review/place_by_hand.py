@@ -3,7 +3,6 @@
 import tempfile
 from contextlib import closing, suppress
 from pathlib import Path
-from sqlite3 import Row
 
 import cv2
 import numpy as np
@@ -19,7 +18,7 @@ from reader.alignment.find_page import ACCEPTABLE, CONVINCING, Found
 from reader.alignment.refine import Alignment, refine
 from reader.alignment.warp import is_plausible
 from reader.arrays import Grey
-from reader.outcomes import Capture, Unread
+from reader.outcomes import Scan, Unread
 from reader.pages.documents import Opener
 from reader.pages.limits import UnreadableError
 from reader.pages.sources import list_sources
@@ -30,6 +29,9 @@ from reader.sheets import intake
 from reader.sheets.decide import decide
 from reader.store.database import Store, now
 from reader.store.decisions import RESCUE
+from reader.store.forms import blank_pdf
+from reader.store.pages import GivenPage, picture, unread_page
+from reader.store.settings import MODEL
 
 ASTRAY = "the print does not line up with the form. Check the form and the corners"
 SAME_PLACE = 2
@@ -41,7 +43,7 @@ def rescue(store: Store, request: Request) -> Json:
     id, operator = request.text("id"), request.operator
     page = _unread_page(store, id)
     fingerprint, number = request.text("fingerprint"), request.get("number", int)
-    pdf = store.one("SELECT pdf FROM forms WHERE fingerprint = ?", fingerprint)
+    pdf = blank_pdf(store, fingerprint)
     if not pdf or not 1 <= number <= len(store.template(fingerprint).pages):
         raise InputError(
             "This results folder does not hold that page of that form. Choose one from the list."
@@ -54,47 +56,42 @@ def rescue(store: Store, request: Request) -> Json:
     with tempfile.TemporaryDirectory(prefix=".rescue-", dir=store.folder) as scratch:
         form = Form(store.template(fingerprint), Path(scratch, "form.pdf"))
         form.pdf.write_bytes(pdf)
-        capture = _read(store, scan, BlankPage(form, number), corners, insist=request.flag("insist"))
-    if capture is None:
+        outcome = _read(store, scan, BlankPage(form, number), corners, insist=request.flag("insist"))
+    if outcome is None:
         return {"warning": ASTRAY}
     with store.writing():
         _unread_page(store, id)
-        file = intake.File(*(page[column] for column in intake.File._fields))
-        intake.add_page(store, file, page["page"], capture, page["batch"], now())
+        intake.add_page(store, page.file, page.page, outcome, page.batch, now())
         decide(store, id, RESCUE, "", f"{form.template.id}, page {number}", operator=operator)
-    return {"leaf": id}
+    return {"sheet_page": id}
 
 
-def _unread_page(store: Store, id: str) -> Row:
-    query = "SELECT * FROM pages JOIN files ON number = file WHERE id = ? AND status IN ('failed', 'foreign')"
-    page: Row | None = store.row(query, id)
-    if page is None:
+def _unread_page(store: Store, id: str) -> GivenPage:
+    if (page := unread_page(store, id)) is None:
         raise OvertakenError("This page has been read in the meantime.")
     return page
 
 
-def _original(page: Row) -> Grey | None:
+def _original(page: GivenPage) -> Grey | None:
     """The scan in full detail, if its file is still on this computer and unchanged."""
-    if page["path"].startswith("//"):  # looking there would call another computer
+    if page.file.path.startswith("//"):  # looking there would call another computer
         return None
     with suppress(OSError, UnreadableError, InputError), closing(Opener()) as opener:
-        path = Path(page["path"])
+        path = Path(page.file.path)
         holders = [place for place in (path, *path.parents) if place.is_file()]  # itself, or its archive
         for source in list_sources(holders[:1]):
-            if source.name == page["path"] and opener.digest(source) == page["digest"]:
-                return list(opener.views(source, page["page"] - 1))[-1]
+            if source.name == page.file.path and opener.digest(source) == page.file.digest:
+                return list(opener.views(source, page.page - 1))[-1]
     return None
 
 
 def _kept_picture(store: Store, id: str) -> Grey:
-    if not (jpeg := store.one("SELECT jpeg FROM pictures WHERE id = ?", id)):
+    if not (jpeg := picture(store, id)):
         raise InputError("There is no picture of this page. Scan it again, and run `formkit read`.")
     return np.asarray(cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_GRAYSCALE), np.uint8)
 
 
-def _read(
-    store: Store, scan: Grey, blank: BlankPage, corners: list[float], *, insist: bool
-) -> Capture | None:
+def _read(store: Store, scan: Grey, blank: BlankPage, corners: list[float], *, insist: bool) -> Scan | None:
     placed = np.reshape(corners, (4, 2)) * scan.shape[::-1] - 0.5
     frame = blank.corners((0, 0, *blank.page.size))[0]
     homography = cv2.getPerspectiveTransform(frame.astype(np.float32), placed.astype(np.float32))
@@ -109,7 +106,7 @@ def _read(
         )
     if not confirmed and not insist:
         return None
-    model = Path(store.setting("model")) if store.setting("model") else None
+    model = Path(chosen) if (chosen := MODEL.get(store)) else None
     outcome = PageReader([], model if model and model.exists() else None).read_aligned(
         scan, Found(alignment, code)
     )

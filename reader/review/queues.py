@@ -7,10 +7,11 @@ from reader.review.answers import answer
 from reader.review.items import item_of
 from reader.review.leases import Key, Leases
 from reader.review.request import Request
-from reader.sheets.open_page import OpenLeaf
-from reader.sheets.tasks import CHECK, DOUBLE, SETTLE, WRITE
+from reader.sheets.open_page import OpenPage
 from reader.store.database import Store
 from reader.store.decisions import SPOT, TYPED, VALUE, Sample
+from reader.store.sheet_pages import page_row
+from reader.store.tasks import CHECK, DOUBLE, SETTLE, WRITE, count_tasks, first_tasks, has_task
 
 TOPICS = {CHECK: VALUE, WRITE: VALUE, SETTLE: VALUE, DOUBLE: TYPED, SPOT: SPOT}
 
@@ -36,27 +37,22 @@ def next_item(store: Store, leases: Leases, request: Request) -> Json:
     keys: list[Key] = []
     if request.has("prefer"):
         prefer = Request(request.get("prefer", dict))
-        keys = [key for key in [(prefer.text("leaf"), prefer.text("field"))] if key not in held]
+        keys = [key for key in [(prefer.text("sheet_page"), prefer.text("field"))] if key not in held]
     if queue == SPOT:
         keys = keys or spot_checks.draw(store, _pool(request), request.operator, held | tab.skipped)
         counts = {"checked": spot_checks.count(store, _pool(request))}
     else:
-        mine = "FROM tasks WHERE kind = ? AND typist != ?"
         passed = held | tab.skipped
-        rows = store.rows(
-            f"SELECT leaf, field {mine} ORDER BY rank LIMIT ?", queue, request.operator, len(passed) + 2
-        )
-        waiting = [(leaf, field) for leaf, field in rows]
-        is_task = f"SELECT 1 {mine} AND leaf = ? AND field = ?"
-        keys = [key for key in keys if store.one(is_task, queue, request.operator, *key)]
+        waiting = first_tasks(store, queue, len(passed) + 2, request.operator)
+        keys = [key for key in keys if has_task(store, queue, *key, request.operator)]
         keys += [key for key in waiting if key not in passed]
         counts = {
-            "left": store.one(f"SELECT count(*) {mine}", queue, request.operator),
+            "left": count_tasks(store, queue, request.operator),
             "skipped": len(tab.skipped.intersection(waiting)),
         }
     tab.holds = keys[0] if keys else None
-    item = item_of(OpenLeaf(store, keys[0][0]), keys[0][1], blind=TOPICS[queue] != VALUE) if keys else None
-    upcoming = store.one("SELECT shown FROM leaves WHERE id = ?", keys[1][0]) if len(keys) > 1 else None
+    item = item_of(OpenPage(store, keys[0][0]), keys[0][1], blind=TOPICS[queue] != VALUE) if keys else None
+    upcoming = page_row(store, keys[1][0]).shown if len(keys) > 1 else None
     return {"item": item, "upcoming": upcoming, **counts}
 
 
@@ -64,10 +60,10 @@ def answer_item(store: Store, request: Request) -> Json:
     kind = TOPICS[_queue(request)]
     if kind != SPOT:
         return answer(store, request, kind)
-    leaf = OpenLeaf(store, request.text("leaf"))
+    sheet_page = OpenPage(store, request.text("sheet_page"))
     return answer(
         store,
         request,
         SPOT,
-        spot_checks.sample_for(leaf, request.text("field"), _pool(request), request.operator),
+        spot_checks.sample_for(sheet_page, request.text("field"), _pool(request), request.operator),
     )

@@ -2,6 +2,7 @@
 
 from formkit.errors import InputError
 from formkit.web.request import JsonRequest
+from reader.sheets.decide import operator_named
 
 
 class OvertakenError(InputError):
@@ -13,6 +14,4 @@ class Request(JsonRequest):
 
     @property
     def operator(self) -> str:
-        if not (name := " ".join(self.text("operator", "").split())):
-            raise InputError("Every decision is saved with a name. Give yours first.")
-        return name
+        return operator_named(self.text("operator", ""))

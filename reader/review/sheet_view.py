@@ -4,48 +4,57 @@ from formkit.files import Json
 from reader.review.items import cell_editor, item_of, symbols_of
 from reader.review.pages import joinings
 from reader.review.request import Request
-from reader.sheets.entries import DOUBLE
-from reader.sheets.open_page import OpenLeaf, leaves_of
+from reader.sheets.open_page import OpenPage, pages_of
 from reader.sheets.values import row_of
+from reader.sheets.wording import worded
 from reader.store.database import Store
-from reader.store.decisions import TYPED, UNDO, VOID, Decision, history_of_leaf
+from reader.store.decisions import TYPED, UNDO, VOID, Decision, history_of_sheet_page
+from reader.store.reasons import AWAITS_DOUBLE_ENTRY
 
 
 def sheet(store: Store, request: Request) -> Json:
-    leaves = leaves_of(store, OpenLeaf(store, request.text("leaf")).row["sheet"])
-    history = [_record(leaf, decision) for leaf in leaves for decision in history_of_leaf(store, leaf.id)]
+    sheet_pages = pages_of(store, OpenPage(store, request.text("sheet_page")).row.sheet)
+    history = [
+        _record(sheet_page, decision)
+        for sheet_page in sheet_pages
+        for decision in history_of_sheet_page(store, sheet_page.id)
+    ]
     return {
-        "voided": leaves[0].voided,
-        "joined": any(joinings(leaf) for leaf in leaves),
-        "pages": [leaf.heading() | {"note": leaf.row["note"], "values": _values(leaf)} for leaf in leaves],
+        "voided": sheet_pages[0].voided,
+        "joined": any(joinings(sheet_page) for sheet_page in sheet_pages),
+        "pages": [
+            sheet_page.heading() | {"note": worded(sheet_page.row.note), "values": _values(sheet_page)}
+            for sheet_page in sheet_pages
+        ],
         "history": sorted(history, key=lambda record: record["at"])[::-1],
     }
 
 
 def value(store: Store, request: Request) -> Json:
-    return item_of(OpenLeaf(store, request.text("leaf")), request.text("field"))
+    return item_of(OpenPage(store, request.text("sheet_page")), request.text("field"))
 
 
-def _values(leaf: OpenLeaf) -> list[Json]:
+def _values(sheet_page: OpenPage) -> list[Json]:
     values = []
-    for path, positions in leaf.page.fields.items():
-        if leaf.is_purged(path):
+    for path, positions in sheet_page.page.fields.items():
+        if sheet_page.is_purged(path):
             continue
-        slot, entry = leaf.slot(path), leaf.entry(path)
-        cells = [leaf.page.cells[position] for position in positions]
+        slot, entry = sheet_page.slot(path), sheet_page.entry(path)
+        cells = [sheet_page.page.cells[position] for position in positions]
         symbols = None
         if cell_editor(cells) == "boxes":
-            symbols = symbols_of(slot.question, leaf.readings(path), entry.value)
+            symbols = symbols_of(slot.question, sheet_page.readings(path), entry.value)
         elif cell_editor(cells) == "ticks":
             symbols = slot.question.encode(entry.value)
         values.append(
             entry._asdict()
             | {
+                "reason": entry.reason,
                 "field": path,
-                "label": leaf.template.spec.style.wordings(slot.question.label),
+                "label": sheet_page.template.spec.style.wordings(slot.question.label),
                 "row": slot.row,
                 "row_name": row_of(slot),
-                "void": (VOID, row_of(slot)) in leaf.standing,
+                "void": (VOID, row_of(slot)) in sheet_page.standing,
                 "boxes": [cell.box for cell in cells],
                 "symbols": symbols,
             }
@@ -53,11 +62,11 @@ def _values(leaf: OpenLeaf) -> list[Json]:
     return values
 
 
-def _record(leaf: OpenLeaf, decision: Decision) -> Json:
+def _record(sheet_page: OpenPage, decision: Decision) -> Json:
     record = {
         key: getattr(decision, key) for key in ("topic", "field", "value", "old", "note", "operator", "at")
     }
-    entry = leaf.entries.get(decision.field)
-    if decision.topic in (TYPED, UNDO) and entry and entry.reason == DOUBLE:
+    entry = sheet_page.entries.get(decision.field)
+    if decision.topic in (TYPED, UNDO) and entry and entry.why == AWAITS_DOUBLE_ENTRY:
         record |= {"value": None, "note": ""}  # the second typist must not see it
     return record

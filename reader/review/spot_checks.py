@@ -7,22 +7,29 @@ from formkit.errors import InputError
 from reader.review.leases import Key
 from reader.review.request import OvertakenError
 from reader.sheets.entries import EMPTY, OK, VERIFIED
-from reader.sheets.open_page import OpenLeaf
+from reader.sheets.open_page import OpenPage
 from reader.sheets.refresh import printed_on
 from reader.sheets.values import column_of
 from reader.store.database import Store
-from reader.store.decisions import SPOT, VALUE, Sample, find_decisions, sample_of
+from reader.store.decisions import (
+    SPOT,
+    VALUE,
+    Sample,
+    decisions_on,
+    find_decision,
+    ids_decided_by,
+    is_replaced,
+    sample_of,
+)
+from reader.store.sheet_pages import last_number, rows_after
 
 RANDOM_TRIES = 400
 """After this many misses the pool is nearly used up, and is gone through in full."""
 
 
 def count(store: Store, pool: Sample) -> int:
-    spots = find_decisions(store, "topic = ? AND value IS NOT NULL", SPOT)
-    undone = "SELECT 1 FROM decisions WHERE capture = ? AND instr(replaces, ?)"
-    return sum(
-        sample_of(spot)[:2] == pool[:2] and not store.one(undone, spot.capture, spot.id) for spot in spots
-    )
+    spots = (spot for spot in decisions_on(store, SPOT) if spot.value is not None)
+    return sum(sample_of(spot)[:2] == pool[:2] and not is_replaced(store, spot) for spot in spots)
 
 
 def draw(store: Store, pool: Sample, checker: str, passed: Collection[Key]) -> list[Key]:
@@ -33,15 +40,15 @@ def draw(store: Store, pool: Sample, checker: str, passed: Collection[Key]) -> l
 
 
 def _draw_decided(store: Store, pool: Sample, passed: Collection[Key]) -> list[Key]:
-    query = "SELECT number FROM decisions WHERE topic = ? AND operator = ?"
-    numbers = [number for (number,) in store.rows(query, VALUE, pool.operator)]
-    random.shuffle(numbers)
-    for number in numbers:
-        (decision,) = find_decisions(store, "number = ?", number)
-        if decision.value is not None:
-            leaf = OpenLeaf(store, decision.capture)
-            if (leaf.id, decision.field) not in passed and _basis(leaf, decision.field, pool) == decision.id:
-                return [(leaf.id, decision.field)]
+    ids = ids_decided_by(store, pool.operator, VALUE)
+    random.shuffle(ids)
+    for id in ids:
+        if (decision := find_decision(store, id)) and decision.value is not None:
+            sheet_page = OpenPage(store, decision.scan)
+            if (sheet_page.id, decision.field) not in passed and _basis(
+                sheet_page, decision.field, pool
+            ) == decision.id:
+                return [(sheet_page.id, decision.field)]
     return []
 
 
@@ -55,17 +62,20 @@ def _draw_unflagged(store: Store, pool: Sample, passed: Collection[Key]) -> list
         for template in store.templates()
         for number, page in enumerate(template.pages, 1)
     }
-    last, widest = store.one("SELECT max(number) FROM leaves") or 0, max(map(len, paths.values()), default=0)
+    last, widest = (
+        last_number(store),
+        max(map(len, paths.values()), default=0),
+    )
 
     def pooled(number: int, places: Collection[int]) -> list[Key]:
-        row = store.row(
-            "SELECT id, fingerprint, page FROM leaves WHERE number = ? AND sheet IS NOT NULL", number
-        )
-        own = paths[row["fingerprint"], row["page"]] if row else []
-        if not (keys := [(row["id"], own[place]) for place in places if place < len(own)]):
+        rows = [row for row in rows_after(store, number - 1, 1) if row.number == number]
+        if not rows:
             return []
-        leaf = OpenLeaf(store, row["id"])
-        return [key for key in keys if key not in passed and _basis(leaf, key[1], pool) is not None]
+        own = paths[(row := rows[0]).fingerprint, row.page]
+        if not (keys := [(row.id, own[place]) for place in places if place < len(own)]):
+            return []
+        sheet_page = OpenPage(store, row.id)
+        return [key for key in keys if key not in passed and _basis(sheet_page, key[1], pool) is not None]
 
     for _ in range(RANDOM_TRIES if last and widest else 0):
         if hit := pooled(random.randint(1, last), [random.randrange(widest)]):
@@ -74,14 +84,14 @@ def _draw_unflagged(store: Store, pool: Sample, passed: Collection[Key]) -> list
     return random.sample(rest, min(1, len(rest)))
 
 
-def _basis(leaf: OpenLeaf, path: str, pool: Sample) -> str | None:
+def _basis(sheet_page: OpenPage, path: str, pool: Sample) -> str | None:
     """The id of the decision that a check would test, "" for a reading, or None if it is not in the pool."""
-    entry, slot = leaf.entries.get(path), leaf.template.spec.slots[path]
-    in_column = pool.column in ("", column_of(leaf.template, slot))
+    entry, slot = sheet_page.entries.get(path), sheet_page.template.spec.slots[path]
+    in_column = pool.column in ("", column_of(sheet_page.template, slot))
     if entry is None or slot.question.given_at_printing or not in_column:
         return None
     if pool.operator:
-        decided = leaf.standing.get((VALUE, path))
+        decided = sheet_page.standing.get((VALUE, path))
         if entry.status != VERIFIED or not decided or decided[-1].operator != pool.operator:
             return None
         basis = decided[-1].id
@@ -89,13 +99,13 @@ def _basis(leaf: OpenLeaf, path: str, pool: Sample) -> str | None:
         basis = ""
     else:
         return None
-    checked = any(sample_of(spot).decision == basis for spot in leaf.standing.get((SPOT, path), ()))
-    return None if checked or printed_on(leaf.store, leaf.row).get(path) else basis
+    checked = any(sample_of(spot).decision == basis for spot in sheet_page.standing.get((SPOT, path), ()))
+    return None if checked or printed_on(sheet_page.store, sheet_page.row).get(path) else basis
 
 
-def sample_for(leaf: OpenLeaf, path: str, pool: Sample, checker: str) -> Sample:
-    leaf.slot(path)
-    if pool.operator == checker or (basis := _basis(leaf, path, pool)) is None:
+def sample_for(sheet_page: OpenPage, path: str, pool: Sample, checker: str) -> Sample:
+    sheet_page.slot(path)
+    if pool.operator == checker or (basis := _basis(sheet_page, path, pool)) is None:
         raise OvertakenError(
             "This value was checked or changed in the meantime, so your answer was not saved."
         )

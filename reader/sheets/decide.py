@@ -1,12 +1,17 @@
-"""Records a person's decision, and brings the sheet up to date with it."""
+"""Checks and records a person's decision, and brings the sheet up to date with it."""
 
 import json
 import uuid
 
 from formkit.errors import InputError, suggest
-from reader.sheets.entries import ink_of, unpack_entries
-from reader.sheets.join_pages import bind, follow_pair_decisions, leaf_of, leaf_row
-from reader.sheets.refresh import reconciled, refresh
+from formkit.fields import Question
+from formkit.readings import UNTYPED
+from reader.sheets.entries import IMAGE, VERIFIED, ink_of
+from reader.sheets.join_pages import follow_pair_decisions, join_into_sheets
+from reader.sheets.open_page import OpenPage, pages_of
+from reader.sheets.refresh import answerable, broken_rules, refresh
+from reader.sheets.values import row_of
+from reader.sheets.wording import worded
 from reader.store.database import Store, now
 from reader.store.decisions import (
     CELL,
@@ -18,40 +23,46 @@ from reader.store.decisions import (
     UNDO,
     VALUE,
     Decision,
-    find_decisions,
+    add_decision,
+    find_decision,
     standing_beside,
 )
+from reader.store.scans import sheet_page_of
+from reader.store.sheet_pages import page_row
+
+
+def operator_named(text: str) -> str:
+    if not (name := " ".join(text.split())):
+        raise InputError("Every decision is saved with a name. Give yours first.")
+    return name
 
 
 def decide(
-    store: Store, capture: str, topic: str, field: str, value: str | None, *, operator: str, note: str = ""
+    store: Store, scan: str, topic: str, field: str, value: str | None, *, operator: str, note: str = ""
 ) -> Decision:
-    """Replace what stands on this topic and field of the capture's leaf. None just takes it back."""
-    if not store.db.in_transaction:
-        store.run("PRAGMA synchronous = FULL")  # a person's work should outlast a power cut
+    """Replace what stands on this topic and field of the scan's sheet page. None just takes it back."""
+    operator = operator_named(operator)
+    store.sync(every_change=True)
     with store.writing():
-        rivals = standing_beside(store, capture, topic).get((topic, field), [])
+        rivals = standing_beside(store, scan, topic).get((topic, field), [])
         if topic in (TYPED, SPOT, REOPEN):  # these stand side by side
             rivals = [rival for rival in rivals if rival.operator == operator and topic == TYPED]
-        old, ink = _before(store, capture, field) if topic in (VALUE, CELL, TYPED, SPOT) else ("", "")
+        old, ink = _before(OpenPage(store, scan), field) if topic in (VALUE, CELL, TYPED, SPOT) else ("", "")
         replaces = json.dumps([rival.id for rival in rivals])
         decision = Decision(
-            uuid.uuid4().hex, capture, topic, field, value, old, ink, note, operator, now(), replaces
+            uuid.uuid4().hex, scan, topic, field, value, old, ink, note, operator, now(), replaces
         )
         record(store, decision)
     return decision
 
 
-def _before(store: Store, capture: str, field: str) -> tuple[str, str]:
+def _before(page: OpenPage, field: str) -> tuple[str, str]:
     """What a value or a cell holds now, and the state of its ink."""
-    leaf = leaf_row(store, leaf_of(store, capture))
     path, _, index = field.partition("#")
-    positions = store.template(leaf["fingerprint"]).pages[leaf["page"] - 1].fields[path]
-    cells = reconciled(store, leaf["id"])[1]
+    positions = page.page.fields[path]
     if index:
-        return cells.readings[positions[int(index)]].best, ink_of(cells, [positions[int(index)]])
-    entry = unpack_entries(leaf["entries"]).get(path)
-    return entry.value if entry else "", ink_of(cells, positions)
+        return page.cells.readings[positions[int(index)]].best, ink_of(page.cells, [positions[int(index)]])
+    return page.entries[path].value if path in page.entries else "", ink_of(page.cells, positions)
 
 
 def undo(store: Store, decision: Decision, *, operator: str) -> None:
@@ -66,27 +77,54 @@ def undo(store: Store, decision: Decision, *, operator: str) -> None:
 
 
 def record(store: Store, decision: Decision) -> None:
-    store.insert("decisions", **decision._asdict())
-    topics = [decision.topic]
-    if decision.topic == UNDO:
-        topics = [undone.topic for undone in find_decisions(store, "id = ?", *json.loads(decision.replaces))]
-    if PAIR in topics:
-        follow_pair_decisions(store, decision.capture)
-    elif (leaf := leaf_of(store, decision.capture)) and JOIN in topics:
-        bind(store, [leaf])
-    elif leaf:
-        refresh(store, leaf_row(store, leaf)["sheet"])
+    add_decision(store, decision)
+    topic = decision.topic
+    if topic == UNDO and (undone := find_decision(store, *json.loads(decision.replaces))):
+        topic = undone.topic
+    if topic == PAIR:
+        follow_pair_decisions(store, decision.scan)
+    elif (sheet_page := sheet_page_of(store, decision.scan)) and topic == JOIN:
+        join_into_sheets(store, [sheet_page])
+    elif sheet_page:
+        refresh(store, page_row(store, sheet_page).sheet)
 
 
-def correct(store: Store, sheet: str, path: str, typed: str, *, operator: str) -> Decision:
-    """Set one value of a sheet, as a person read it."""
-    leaves = store.rows("SELECT id, fingerprint, page FROM leaves WHERE sheet = ?", sheet)
-    if not leaves:
+def typed_value(question: Question, text: str) -> tuple[str, str]:
+    """The value for what a person typed, and the reason if it breaks the field's own rule."""
+    value = question.typed(text)
+    if value == UNTYPED and question.value_type == "picture":
+        raise InputError("If the writing cannot be read, choose Unreadable.")
+    return value, question.fault(value)
+
+
+def rule_broken_by(page: OpenPage, path: str, value: str) -> str:
+    """The reason if, with this value, the sheet would break a rule across fields or across the stack."""
+    pages = [page if other.id == page.id else other for other in pages_of(page.store, page.row.sheet)]
+    entries = {p: entry for other in pages for p, entry in other.entries.items()}
+    slots, row = page.template.spec.slots, row_of(page.slot(path))
+    entries[path] = page.entry(path)._replace(value=value, status=VERIFIED, why="")
+    mates = [(slots[p].question, e) for p, e in entries.items() if row_of(slots[p]) == row]
+    if row and not any(e.status == IMAGE or any(q.encode(e.value)) for q, e in mates):
+        return ""  # the row turns out to be empty, and empty rows have no rules
+    present = [p for other in pages for p in answerable(page.template, other.row.page, other.cells)]
+    return broken_rules(page.store, page.row.sheet, page.template, entries, present).get(path, "")
+
+
+def correct(
+    store: Store, sheet: str, path: str, text: str, *, operator: str, insist: bool = False
+) -> Decision:
+    """Set one value of a sheet, as a person read it, after the checks that review makes."""
+    operator = operator_named(operator)
+    if not (pages := pages_of(store, sheet)):
         raise InputError(f"There is no sheet {sheet}. Take its id from the column `sheet` of the tables.")
-    template = store.template(leaves[0]["fingerprint"])
-    holders = {field: leaf["id"] for leaf in leaves for field in template.pages[leaf["page"] - 1].fields}
-    if path not in holders:
+    holders = {field: page for page in pages for field in page.page.fields if not page.is_purged(field)}
+    if (page := holders.get(path)) is None:
         raise InputError(f'The pages of sheet {sheet} have no field "{path}". {suggest(path, holders)}')
-    return decide(
-        store, holders[path], VALUE, path, template.spec.slots[path].question.typed(typed), operator=operator
-    )
+    if page.is_void(path):
+        raise InputError(f"{path} is in a void row or sheet. Restore that in review first.")
+    value, fault = typed_value(page.slot(path).question, text)
+    if not insist and (fault := fault or rule_broken_by(page, path, value)):
+        raise InputError(
+            f"{path} was not changed: {worded(fault)}. If the paper does say so, give insist=True."
+        )
+    return decide(store, page.id, VALUE, path, value, operator=operator)

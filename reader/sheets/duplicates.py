@@ -88,7 +88,7 @@ def likeness(
 def compare(
     cells: Sequence[Cell], first: tuple[str, bytes], second: tuple[str, bytes], *, one_number: bool = False
 ) -> Verdict:
-    """Each capture is given as its symbols and its hand, and `could_be_one` has passed them.
+    """Each scan is given as its symbols and its hand, and `could_be_one` has passed them.
 
     `one_number` says that they bear the same number of a run with many. That is cause for doubt where
     solid fills leave the handwriting nothing to go by, but never proof.

@@ -1,29 +1,27 @@
-"""One value of a leaf, with how far it can be trusted."""
+"""One value of a sheet page, with how far it can be trusted."""
 
 import json
 from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import NamedTuple
 
-from reader.sheets.combine_scans import Reconciled
+from reader.sheets.combine_scans import Combined
+from reader.sheets.wording import worded
 
-REVIEW_BELOW = 0.97
 OK, EMPTY, REVIEW, VERIFIED, IMAGE = "ok", "blank", "review", "verified", "image"
-
-UNSURE = "the reading is not sure"
-ALWAYS = "the form asks for a check of it"
-DOUBLE = "it awaits double entry"
-DISAGREE = "two people decided differently"
-DISPUTED = "a spot check read it differently"
-REOPENED = "the decision on it was reopened"
 
 
 class Entry(NamedTuple):
     value: str
     status: str
     confidence: float
-    reason: str = ""
-    """Why it awaits review, or a person's note."""
+    why: str = ""
+    """The code of the reason why it awaits review, or of a person's note."""
+
+    @property
+    def reason(self) -> str:
+        """`why` in words."""
+        return worded(self.why)
 
     @property
     def unreadable(self) -> bool:
@@ -31,7 +29,7 @@ class Entry(NamedTuple):
         return self.status == VERIFIED and not self.confidence
 
     def flagged(self, reason: str) -> "Entry":
-        return self if self.status == REVIEW else self._replace(status=REVIEW, reason=reason)
+        return self if self.status == REVIEW else self._replace(status=REVIEW, why=reason)
 
 
 def pack_entries(entries: Mapping[str, Entry]) -> str:
@@ -44,7 +42,7 @@ def unpack_entries(text: str) -> dict[str, Entry]:
     return dict(zip(lists, map(partial(tuple.__new__, Entry), lists.values()), strict=True))
 
 
-def ink_of(cells: Reconciled, positions: Iterable[int]) -> str:
+def ink_of(cells: Combined, positions: Iterable[int]) -> str:
     """Names the state of a field's ink: empty until a later picture shows a change in it."""
     changed = [position for position in positions if cells.inks[position]]
     return " ".join(f"{at}:{cells.readings[at].best}" for at in changed)

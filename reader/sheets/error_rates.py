@@ -4,10 +4,11 @@ from collections import defaultdict
 from math import sqrt
 from typing import NamedTuple
 
-from reader.sheets.entries import DISPUTED
-from reader.sheets.open_page import OpenLeaf
+from reader.sheets.open_page import OpenPage
 from reader.store.database import Store
-from reader.store.decisions import SPOT, sample_of
+from reader.store.decisions import SPOT, decisions_on, sample_of
+from reader.store.reasons import DISPUTED
+from reader.store.scans import sheet_page_of
 
 Z = 1.96
 
@@ -36,12 +37,13 @@ def wilson_interval(wrong: int, checked: int) -> tuple[float, float]:
 def rates(store: Store) -> list[Rate]:
     """One for each pool that was drawn from. Mixing pools would weigh their fields wrongly."""
     outcomes: dict[tuple[str, str], list[tuple[bool, bool]]] = defaultdict(list)
-    query = "SELECT DISTINCT leaf FROM decisions JOIN captures ON captures.id = capture WHERE topic = ?"
-    for (id,) in store.rows(query, SPOT):
-        leaf = OpenLeaf(store, id)
-        for spot in (spot for (topic, _), found in leaf.standing.items() if topic == SPOT for spot in found):
-            entry = leaf.entries.get(spot.field)
-            unsettled = entry is not None and entry.reason == DISPUTED
+    for id in filter(None, {sheet_page_of(store, spot.scan) for spot in decisions_on(store, SPOT)}):
+        sheet_page = OpenPage(store, id)
+        for spot in (
+            spot for (topic, _), found in sheet_page.standing.items() if topic == SPOT for spot in found
+        ):
+            entry = sheet_page.entries.get(spot.field)
+            unsettled = entry is not None and entry.why == DISPUTED
             wrong = unsettled or (entry.value if entry else spot.value) != spot.old
             outcomes[sample_of(spot)[:2]].append((wrong, unsettled))
     found = []

@@ -1,68 +1,121 @@
-"""Takes forms, files and pages into the store, and knows which of them it has already."""
+"""Takes pages into the store, and with them no more of their forms than they need."""
 
-import hashlib
 import uuid
+from collections.abc import Callable, Iterable
 from dataclasses import replace
-from itertools import count
-from sqlite3 import Row
-from typing import NamedTuple
 
 from formkit.errors import InputError
 from formkit.template.model import Template
-from reader.outcomes import Capture, Unread
+from formkit.template.print_runs import PrintRuns
+from formkit.template.versions import combined, is_newer
+from reader.outcomes import Scan, Unread
 from reader.sheets.place_scan import place
 from reader.sheets.refresh import refresh_all
-from reader.store.database import CAPTURED, Store, now
-
-SETTLED = f"('{CAPTURED}', 'blank')"
-"""Failed and foreign pages are tried again, since the forms given may have changed."""
-
-
-class File(NamedTuple):
-    path: str
-    digest: str
-    stamp: str
-    pages: int
-
-    def page_id(self, page: int) -> str:
-        """Rests on the content alone, so that every office gives a page the same id."""
-        return "s" + hashlib.sha256(f"{self.digest or self.path} {page}".encode()).hexdigest()[:15]
+from reader.store import forms, pages
+from reader.store.database import Store, now
+from reader.store.pages import File, State
+from reader.store.schema import RECOGNISED
 
 
-def add_form(store: Store, template: Template, pdf: bytes) -> None:
-    others = [known for known in store.templates() if known.fingerprint != template.fingerprint]
-    _refuse_colliding(template, others)
-    if store.one("SELECT 1 FROM forms WHERE fingerprint = ?", template.fingerprint):
-        known = store.template(template.fingerprint)
-        # A known run wins, since its pre-printed values may have been purged.
-        template = replace(
-            template, runs=tuple({run.id: run for run in (*known.runs, *template.runs, *known.runs)}.values())
-        )
-        if (template.spec.data, template.runs) == (known.spec.data, known.runs):
+class Intake:
+    """For one command, with the forms that it was given. Use it in the store's transactions.
+
+    A folder of forms also holds other offices' print runs, and the people pre-printed on them. So the store
+    takes a form's master lists, a run and a copy's values only with the first page that shows them.
+    """
+
+    def __init__(self, store: Store, given: Iterable[Template], pdf_of: Callable[[str], bytes]) -> None:
+        self._store, self._pdf_of = store, pdf_of
+        self._given = {template.fingerprint: template for template in given}
+        self._runs = {fingerprint: PrintRuns(template) for fingerprint, template in self._given.items()}
+        self._taken: set[tuple[str, str | None]] = set()
+        self.notes: list[str] = []
+        """How the forms given differ from those that the store had."""
+
+    def update_known_forms(self) -> None:
+        """Sheets may have been read before their spec was edited, or before their print run was given."""
+        store, in_use = self._store, forms.forms_with_sheets(self._store)
+        for fingerprint, template in self._given.items():
+            _refuse_colliding(template, [*map(store.template, in_use), *self._given.values()])
+            if fingerprint in in_use:
+                copies = forms.copies_read(store, fingerprint)
+                changed = self._take_form(fingerprint, {run for run, _ in copies})
+                found = {run for run, copy in copies if self._take_copy(fingerprint, run, copy)}
+                for run in () if changed else sorted(found):
+                    refresh_all(store, fingerprint, run)
+                if changed:
+                    refresh_all(store, fingerprint)
+
+    def add_page(
+        self, file: File, page: int, outcome: Scan | Unread | None, batch: str, read_at: str
+    ) -> None:
+        if isinstance(outcome, Scan):
+            fingerprint, code = outcome.fingerprint, outcome.code
+            if (key := (fingerprint, code and code.run)) not in self._taken:
+                if self._take_form(fingerprint, {code.run} if code else set()):
+                    refresh_all(self._store, fingerprint)
+                self._taken.add(key)
+            if code:
+                self._take_copy(fingerprint, code.run, code.copy)
+        add_page(self._store, file, page, outcome, batch, read_at)
+
+    def finish(self) -> None:
+        """Blank pages stay at hand while a person may have to place an unread page on one of them."""
+        store = self._store
+        if forms.forms_with_sheets(store) and not pages.unread(store):
+            forms.drop_forms_without_sheets(store)
             return
-        preprinted = store.print_runs(known.fingerprint).preprinted
-        store.run(
-            "UPDATE forms SET template = ? WHERE fingerprint = ?",
-            template.to_json().decode(),
-            known.fingerprint,
+        for fingerprint in [each for each in self._given if each not in store.fingerprints()]:
+            forms.add_form(store, self._given[fingerprint].as_attached(None), self._pdf_of(fingerprint))
+
+    def _take_form(self, fingerprint: str, runs: set[str]) -> bool:
+        """Returns whether that may change the values of sheets that the store has."""
+        store, whole = self._store, self._given[fingerprint]
+        given = replace(whole, runs=tuple(run for run in whole.runs if run.id in runs))
+        if fingerprint not in store.fingerprints():
+            forms.add_form(store, given, self._pdf_of(fingerprint))
+            return False
+        known, preprinted = store.template(fingerprint), store.print_runs(fingerprint).preprinted
+        # Which is newer may show only in the runs that are left out. A known run's values may be purged.
+        both = combined(known, whole)
+        both = replace(both, runs=tuple(r for r in both.runs if r.id in runs | {k.id for k in known.runs}))
+        self.notes += [note for note in _differences(known, whole, both) if note not in self.notes]
+        if _state(both) != _state(known):
+            forms.update_form(store, both)
+        return both.spec.data != known.spec.data or store.print_runs(fingerprint).preprinted != preprinted
+
+    def _take_copy(self, fingerprint: str, run: str, copy: int) -> bool:
+        """Returns whether the store has learnt what was printed in its boxes."""
+        given = self._runs[fingerprint].batch_of(run, copy)
+        kept = self._store.print_runs(fingerprint).batch_of(run, copy)
+        if not (given and kept):
+            return False
+        known = forms.prefilled(self._store, fingerprint, run, kept)
+        values = {path: value or given.values.get(path, "") for path, value in known.items()}
+        if values != known:
+            forms.keep_prefilled(self._store, fingerprint, run, replace(kept, values=values))
+        return values != known
+
+
+def _state(template: Template) -> object:
+    return template.spec.data, template.spec.sensitive_columns, template.runs, template.edited
+
+
+def _differences(known: Template, given: Template, both: Template) -> list[str]:
+    ours, theirs = (each.spec.without_lists().data for each in (known, given))
+    notes = []
+    if ours != theirs or (known.spec.lists != given.spec.lists and all(given.spec.lists.values())):
+        which = (
+            "The one given is newer, and now applies" if is_newer(given, known) else "Its own still applies"
         )
-        store.forget_templates()
-        if (
-            template.spec.data != known.spec.data
-            or store.print_runs(known.fingerprint).preprinted != preprinted
-        ):
-            refresh_all(store, known.fingerprint)
-        elif preprinted:
-            for run in template.runs[len(known.runs) :]:  # its sheets may have been read before it was known
-                refresh_all(store, known.fingerprint, run.id)
-    else:
-        store.insert(
-            "forms",
-            fingerprint=template.fingerprint,
-            id=template.id,
-            template=template.to_json().decode(),
-            pdf=pdf,
+        if ours != theirs or all(known.spec.lists.values()):
+            notes.append(f"The results had another spec for the form {known.id}. {which} to all its sheets.")
+    if kept := sorted(both.spec.sensitive_columns - replace(both.spec).sensitive_columns):
+        notes.append(
+            f"In {known.id}, another spec marked these as sensitive, so they stay so: {', '.join(kept)}. "
+            'To share one, give it "sensitive": false, build the form again, and read with that PDF.'
         )
+    return notes
 
 
 def _refuse_colliding(template: Template, others: list[Template]) -> None:
@@ -82,68 +135,23 @@ def new_batch() -> str:
     return f"{now()} {uuid.uuid4().hex[:4]}"
 
 
-def is_finished(store: Store, path: str, stamp: str) -> bool:
-    """Whether the file is unchanged, and each of its pages is settled."""
-    settled = f"SELECT count(*) FROM pages WHERE file = number AND status IN {SETTLED}"
-    return bool(
-        store.one(f"SELECT 1 FROM files WHERE path = ? AND stamp = ? AND pages = ({settled})", path, stamp)
-    )
-
-
-def known_page(store: Store, id: str) -> Row | None:
-    """A settled page with this content, from any file."""
-    row: Row | None = store.row(f"SELECT * FROM pages WHERE id = ? AND status IN {SETTLED}", id)
-    return row
-
-
-def file_number(store: Store, file: File) -> int:
-    """A scanner reuses its file names, so new content at a known path is a new file."""
-    # Taken before any file is dropped: a purge looks only at the names of files with higher numbers.
-    number = store.one("SELECT coalesce(max(number), 0) + 1 FROM files")
-    for known in store.rows("SELECT * FROM files WHERE path = ?", file.path):
-        if known["digest"] == file.digest:
-            if (known["stamp"], known["pages"]) != (file.stamp, file.pages):
-                store.run(
-                    "UPDATE files SET stamp = ?, pages = ? WHERE number = ?", *file[2:], known["number"]
-                )
-            return int(known["number"])
-        if not store.one(
-            "SELECT 1 FROM pages WHERE file = ? AND (status != 'failed' OR id IN (SELECT id FROM pictures))",
-            known["number"],
-        ):
-            # Nothing of it could be decoded, and now it has been copied again.
-            store.run("DELETE FROM pages WHERE file = ?", known["number"])
-            store.run("DELETE FROM files WHERE number = ?", known["number"])
-    names = (file.path if n == 1 else f"{file.path} ({n})" for n in count(1))
-    name = next(name for name in names if not store.one("SELECT 1 FROM files WHERE name = ?", name))
-    return store.insert("files", number=number, name=name, **file._asdict())
-
-
 def add_page(
-    store: Store, file: File, page: int, outcome: Capture | Unread | None, batch: str, read_at: str
+    store: Store, file: File, page: int, outcome: Scan | Unread | None, batch: str, read_at: str
 ) -> None:
-    """`outcome` may be None for a page whose content is known. Pages count from 1."""
-    number, id = file_number(store, file), file.page_id(page)
-    before = store.row("SELECT status, reason, form FROM pages WHERE file = ? AND page = ?", number, page)
-    if known := known_page(store, id):
-        state = known["status"], known["reason"], known["form"]
-    elif isinstance(outcome, Capture):
-        state = CAPTURED, "", store.template(outcome.fingerprint).id
+    """Of a form that the store has. `outcome` may be None if the content is known. Pages count from 1."""
+    number, id = pages.file_number(store, file), file.page_id(page)
+    before = pages.state_of(store, number, page)
+    if known := pages.settled_state(store, id):
+        state = known
+    elif isinstance(outcome, Scan):
+        state = State(RECOGNISED, "", store.template(outcome.fingerprint).id)
         place(store, id, outcome, number, page)
-        store.run("UPDATE pages SET status = ?, reason = ?, form = ? WHERE id = ?", *state, id)
+        pages.set_state(store, id, state)
     else:
         assert outcome is not None
-        state = outcome.status, outcome.reason, outcome.form
-    if before and tuple(before) == state:
+        state = State(outcome.status, outcome.reason, outcome.form)
+    if before == state:
         return
     if outcome and outcome.picture and not known:
-        store.insert("pictures", id=id, jpeg=outcome.picture)
-    store.run(
-        "INSERT OR REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        number,
-        page,
-        id,
-        *state,
-        batch,
-        read_at,
-    )
+        pages.put_picture(store, id, outcome.picture)
+    pages.put_page(store, number, page, id, state, batch, read_at)

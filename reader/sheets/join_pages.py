@@ -1,94 +1,79 @@
-"""Decides which sheet a leaf belongs to, and which leaves people found to be one."""
+"""Decides which sheet a page belongs to, and which pages people found to be one."""
 
-from sqlite3 import Row
-
-from reader.sheets.refresh import Fresh, is_shared, leaves_of_copy, refresh
+from reader.sheets.refresh import Fresh, is_shared, refresh
+from reader.store import scans, sheet_pages
 from reader.store.database import Store
 from reader.store.decisions import JOIN, PAIR, standing_for_page
+from reader.store.sheet_pages import PageRow, page_row, rows_of_copy, rows_of_sheet, update_row
+from reader.store.tasks import set_doubts, set_tasks
 
 
-def leaf_row(store: Store, id: str | None) -> Row:
-    row: Row = store.row("SELECT * FROM leaves WHERE id = ?", id)
-    return row
-
-
-def leaf_of(store: Store, capture: str | None) -> str | None:
-    leaf: str | None = store.one("SELECT leaf FROM captures WHERE id = ?", capture)
-    return leaf
-
-
-def bind(store: Store, leaves: list[str], fresh: Fresh | None = None) -> None:
-    """Put these leaves, and all that belong with them, into their sheets, and refresh those."""
+def join_into_sheets(store: Store, ids: list[str], fresh: Fresh | None = None) -> None:
+    """Put these sheet pages, and all that belong with them, into their sheets, and refresh those."""
     sheets: dict[str, None] = {}
-    for id in leaves:
-        if (leaf := leaf_row(store, id))["sheet"] is None:
+    for id in ids:
+        if not (row := page_row(store, id)).sheet:
             continue
-        paged = len(store.template(leaf["fingerprint"]).pages) > 1
-        for members in _grouped(store, leaf) if paged else [[leaf]]:
-            sheet = min(members, key=lambda member: member["number"])["id"]
+        paged = len(store.template(row.fingerprint).pages) > 1
+        for members in _grouped(store, row) if paged else [[row]]:
+            sheet = min(members, key=lambda member: member.number).id
             for member in members:
-                if member["sheet"] != sheet:
-                    store.run("UPDATE leaves SET sheet = ? WHERE id = ?", sheet, member["id"])
-                sheets |= dict.fromkeys([member["sheet"], sheet])
+                if member.sheet != sheet:
+                    update_row(store, member.id, sheet=sheet)
+                sheets |= dict.fromkeys([member.sheet, sheet])
     for sheet in sheets:
         refresh(store, sheet, fresh)
 
 
-def _grouped(store: Store, start: Row) -> list[list[Row]]:
-    """The sheets that a leaf and its kin make: by people's word first, and then by copy number."""
-    leaves, waiting = {start["id"]: start}, [start]
+def _grouped(store: Store, start: PageRow) -> list[list[PageRow]]:
+    """The sheets that a page and its kin make: by people's word first, and then by copy number."""
+    rows, waiting = {start.id: start}, [start]
     by_people, by_copy = [], []
-    for leaf in waiting:
-        joins = standing_for_page(store, leaf["id"]).get((JOIN, ""), ())
-        joined = [other for join in joins if (other := leaf_of(store, join.value))]
-        kin = leaves_of_copy(store, leaf)
-        by_people += [(leaf["id"], other) for other in joined]
-        by_copy += [] if is_shared(kin) else [(leaf["id"], other["id"]) for other in kin]
-        mates = store.rows("SELECT id FROM leaves WHERE sheet = ?", leaf["sheet"])
-        for id in (*joined, *(row["id"] for row in (*kin, *mates))):
-            if id not in leaves:
-                leaves[id] = leaf_row(store, id)
-                waiting.append(leaves[id])
-    groups = {id: [leaf] for id, leaf in leaves.items()}
+    for row in waiting:
+        joins = standing_for_page(store, row.id).get((JOIN, ""), ())
+        joined = [other for join in joins if (other := scans.sheet_page_of(store, join.value))]
+        kin = rows_of_copy(store, row)
+        by_people += [(row.id, other) for other in joined]
+        by_copy += [] if is_shared(kin) else [(row.id, other.id) for other in kin]
+        for id in (*joined, *(other.id for other in (*kin, *rows_of_sheet(store, row.sheet)))):
+            if id not in rows:
+                rows[id] = page_row(store, id)
+                waiting.append(rows[id])
+    groups = {id: [row] for id, row in rows.items()}
     for one, other in by_people + by_copy:
         together = groups[one] + groups[other]
         if not is_shared(together):  # a sheet has each page once
-            groups |= {leaf["id"]: together for leaf in together}
-    return [group for id, group in groups.items() if group[0]["id"] == id]
+            groups |= {row.id: together for row in together}
+    return [group for id, group in groups.items() if group[0].id == id]
 
 
 def follow_pair_decisions(store: Store, id: str) -> None:
-    """Fold a leaf into the one that a person says it is a picture of, or take it out again."""
-    if leaf_row(store, id) is None:  # the capture was another picture of a known leaf all along
+    """Fold a sheet page into the one that a person says it is a picture of, or take it out again."""
+    if sheet_pages.find_row(store, id) is None:  # the scan was another picture of a known page all along
         return
-    homes = store.rows("SELECT DISTINCT home FROM captures WHERE leaf = ?", leaf_of(store, id))
     touched: dict[str, None] = {}
-    for (home,) in homes:
-        target, sheet = _folded_into(store, home), leaf_row(store, home)["sheet"]
-        related = "SELECT other FROM suspects WHERE leaf = ? UNION ALL SELECT id FROM leaves WHERE sheet = ?"
-        touched |= dict.fromkeys([home, target, *(row[0] for row in store.rows(related, home, sheet))])
-        store.run("UPDATE captures SET leaf = ?, adds = 1 WHERE home = ?", target, home)
-        store.run(
-            "UPDATE leaves SET sheet = ? WHERE id = ?", (sheet or home) if target == home else None, home
-        )
-        for table in ("doubts", "tasks"):
-            store.run(f"DELETE FROM {table} WHERE leaf = ?", home)
-    bind(store, list(touched))
-    refresh(store, id)  # a folded leaf gives up its claims
+    for home in scans.homes_within(store, scans.sheet_page_of(store, id)):
+        target, sheet = _folded_into(store, home), page_row(store, home).sheet
+        related = (*sheet_pages.possible_duplicates(store, home), *rows_of_sheet(store, sheet))
+        touched |= dict.fromkeys([home, target, *(row.id for row in related)])
+        scans.move_home(store, home, target)
+        update_row(store, home, sheet=(sheet or home) if target == home else None)
+        set_doubts(store, home, {})
+        set_tasks(store, home, [])
+    join_into_sheets(store, list(touched))
+    refresh(store, id)  # a folded page gives up its claims
 
 
 def _folded_into(store: Store, home: str) -> str:
-    """The end of the chain of leaves that people called the same. Two offices can make a circle of it."""
+    """The end of the chain of pages that people called the same. Two offices can make a circle of it."""
     chain = [home]
     while True:
         pairs = [
             found[-1] for (topic, _), found in standing_for_page(store, chain[-1]).items() if topic == PAIR
         ]
-        homes = (
-            store.one("SELECT home FROM captures WHERE id = ?", p.field) for p in pairs if p.value == "same"
-        )
-        if (twin := next((other for other in homes if other and other != chain[-1]), None)) is None:
+        homes = (scans.home_of(store, pair.field) for pair in pairs if pair.value == "same")
+        if (same := next((other for other in homes if other and other != chain[-1]), None)) is None:
             return chain[-1]
-        if twin in chain:
-            return min(chain[chain.index(twin) :])
-        chain.append(twin)
+        if same in chain:
+            return min(chain[chain.index(same) :])
+        chain.append(same)

@@ -7,48 +7,48 @@ from formkit.errors import InputError
 from formkit.fields import Slot
 from formkit.files import Json
 from formkit.readings import Reading
-from reader.sheets.combine_scans import Reconciled
+from reader.sheets.combine_scans import Combined
 from reader.sheets.entries import EMPTY, Entry, ink_of, unpack_entries
-from reader.sheets.join_pages import leaf_of, leaf_row
-from reader.sheets.refresh import VOIDED, reconciled
+from reader.sheets.refresh import combined
 from reader.sheets.values import cells_seen, row_of, with_cells_seen
 from reader.store.database import Store
-from reader.store.decisions import VALUE, VOID, Standing, standing_for_leaf
-from reader.store.purges import PURGED
+from reader.store.decisions import VALUE, VOID, Standing, standing_for_sheet_page
+from reader.store.reasons import PURGED, VOIDED
+from reader.store.scans import sheet_page_of, source_of
+from reader.store.sheet_pages import find_row, rows_of_sheet
 
 
-class OpenLeaf:
-    def __init__(self, store: Store, capture: str) -> None:
-        """`capture` is any picture of the leaf, whose own id is that of its first."""
-        self.store, self.row = store, leaf_row(store, leaf_of(store, capture))
-        if self.row is None:
+class OpenPage:
+    def __init__(self, store: Store, scan: str) -> None:
+        """`scan` is any picture of the sheet page, whose own id is that of its first."""
+        if (row := find_row(store, sheet_page_of(store, scan))) is None:
             raise InputError("This page is no longer among the results. Reload the page.")
-        self.id: str = self.row["id"]
-        self.template = store.template(self.row["fingerprint"])
-        self.page = self.template.pages[self.row["page"] - 1]
+        self.store, self.row, self.id = store, row, row.id
+        self.template = store.template(self.row.fingerprint)
+        self.page = self.template.pages[self.row.page - 1]
 
     @cached_property
     def entries(self) -> dict[str, Entry]:
-        return unpack_entries(self.row["entries"])
+        return unpack_entries(self.row.entries)
 
     @cached_property
     def standing(self) -> Standing:
-        return standing_for_leaf(self.store, self.id)
+        return standing_for_sheet_page(self.store, self.id)
 
     @cached_property
-    def pictured(self) -> tuple[list[str], Reconciled]:
-        return reconciled(self.store, self.id)
+    def pictured(self) -> tuple[list[str], Combined]:
+        return combined(self.store, self.id)
 
     @property
-    def cells(self) -> Reconciled:
+    def cells(self) -> Combined:
         return self.pictured[1]
 
     @property
     def voided(self) -> bool:
-        return bool(self.row["note"] == VOIDED)
+        return self.row.note == VOIDED
 
     def is_purged(self, path: str) -> bool:
-        return bool(self.cells.readings[self.page.fields[path][0]].doubt == PURGED)
+        return self.cells.readings[self.page.fields[path][0]].doubt == PURGED
 
     def is_void(self, path: str) -> bool:
         return self.voided or (VOID, row_of(self.slot(path))) in self.standing
@@ -76,24 +76,22 @@ class OpenLeaf:
         return hashlib.sha256(f"{state} {ink}".encode()).hexdigest()[:12]
 
     def heading(self) -> Json:
-        """What names the leaf to a person."""
-        query = "SELECT name, page FROM captures JOIN files ON files.number = file WHERE id = ?"
-        file, page = self.store.row(query, self.row["shown"])
+        """What names the sheet page to a person."""
+        file, page = source_of(self.store, self.row.shown)
         spec = self.template.spec
         return {
-            "leaf": self.id,
-            "sheet": self.row["sheet"],
+            "sheet_page": self.id,
+            "sheet": self.row.sheet,
             "title": spec.style.wordings(spec.title),
-            "number": self.row["page"],
+            "number": self.row.page,
             "pages": len(self.template.pages),
-            "copy": self.row["copy"],
+            "copy": self.row.copy,
             "file": file,
             "page": page,
-            "picture": self.row["shown"],
+            "picture": self.row.shown,
             "size": self.page.size,
         }
 
 
-def leaves_of(store: Store, sheet: str) -> list[OpenLeaf]:
-    rows = store.rows("SELECT id FROM leaves WHERE sheet = ? ORDER BY page", sheet)
-    return [OpenLeaf(store, id) for (id,) in rows]
+def pages_of(store: Store, sheet: str) -> list[OpenPage]:
+    return [OpenPage(store, row.id) for row in rows_of_sheet(store, sheet)]

@@ -9,8 +9,10 @@ from formkit.template.cell_kinds import cell_kind
 from formkit.template.model import Box, Page, Template
 from reader.arrays import Grey
 from reader.sheets.entries import EMPTY, IMAGE, REVIEW
-from reader.sheets.views import Leaf
+from reader.sheets.views import SheetPage
+from reader.store import pages
 from reader.store.database import Store
+from reader.store.sheet_pages import page_row
 
 OVERHANG_MM = 1.8
 """Handwriting strays from its box. Rows stand about this far apart."""
@@ -52,11 +54,9 @@ def cover_code(picture: Grey, page: Page, shade: int) -> None:
             picture[mark] = pixels
 
 
-def picture_of(store: Store, leaf: Leaf) -> bytes | None:
+def picture_of(store: Store, sheet_page: SheetPage) -> bytes | None:
     """None once it is purged."""
-    query = "SELECT jpeg FROM leaves JOIN pictures ON pictures.id = shown WHERE leaves.id = ?"
-    jpeg: bytes | None = store.one(query, leaf.id)
-    return jpeg
+    return pages.picture(store, page_row(store, sheet_page.id).shown)
 
 
 def cut_out(jpeg: bytes, template: Template, number: int, paths: Iterable[str]) -> dict[str, bytes]:
@@ -69,15 +69,15 @@ def cut_out(jpeg: bytes, template: Template, number: int, paths: Iterable[str]) 
     }
 
 
-def written_in(template: Template, leaf: Leaf) -> list[str]:
+def written_in(template: Template, sheet_page: SheetPage) -> list[str]:
     """The paths of the text and signature boxes that hold writing."""
-    page, slots = template.pages[leaf.number - 1], template.spec.slots
+    page, slots = template.pages[sheet_page.number - 1], template.spec.slots
     return [
         path
-        for path, entry in leaf.entries.items()
+        for path, entry in sheet_page.entries.items()
         if entry.status != EMPTY
         and cell_kind(page.cells[page.fields[path][0]].kind).kept_as_picture
-        and (entry.status in (IMAGE, REVIEW) or entry.reason or any(slots[path].question.encode(entry.value)))
+        and (entry.status in (IMAGE, REVIEW) or entry.why or any(slots[path].question.encode(entry.value)))
     ]
 
 

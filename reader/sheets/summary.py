@@ -1,12 +1,14 @@
 """How a results folder stands after a command."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
 from reader.sheets import views
 from reader.store.database import Store
 from reader.store.decisions import is_dismissed
+from reader.store.sheet_pages import count_sheets
+from reader.store.tasks import count_doubts
 
 
 @dataclass(frozen=True)
@@ -25,8 +27,13 @@ class Summary:
     doubts: int
     """Values that await review. Like `sheets`, it counts the whole folder."""
 
+    notes: list[str]
+    """What the user should know about the forms."""
 
-def summarise(store: Store, batch: str | None = None, paths: Collection[str] | None = None) -> Summary:
+
+def summarise(
+    store: Store, batch: str | None = None, paths: Collection[str] | None = None, notes: Iterable[str] = ()
+) -> Summary:
     """`paths` are the files given; by default all."""
     counts: Counter[str] = Counter()
     new, unread, remarks = 0, [], []
@@ -35,7 +42,27 @@ def summarise(store: Store, batch: str | None = None, paths: Collection[str] | N
         new += page.batch == batch
         if page.status in ("failed", "foreign") and not is_dismissed(store, page.id):
             unread.append(page)
-        elif page.status == "read" and page.reason:
+        elif page.status == "read" and page.why:
             remarks.append(page)
-    doubts = store.one("SELECT count(*) FROM doubts")
-    return Summary(counts, new, unread, remarks, views.count_sheets(store), doubts)
+    doubts = count_doubts(store)
+    return Summary(counts, new, unread, remarks, count_sheets(store), doubts, [*notes, *_form_notes(store)])
+
+
+def _form_notes(store: Store) -> Iterator[str]:
+    for form in views.forms(store):
+        if withheld := sorted(
+            {n for each in form.versions for n, entries in each.spec.lists.items() if not entries}
+        ):
+            yield (
+                f"A PDF does not carry its form's lists, and {form.id} needs: {', '.join(withheld)}. "
+                "The values that depend on them are flagged. Give --form the folder that `formkit build` "
+                f"wrote to, which has {form.id}.template.json."
+            )
+        for column in filter(form.has_several_units, form.reworded):
+            units = ", ".join(dict.fromkeys(wording.unit or "none" for wording in form.reworded[column]))
+            yield f"{column} of {form.id} was printed with several units: {units}. The tables say which."
+        if reworded := ", ".join(form.reworded):
+            yield (
+                f"Not all sheets of {form.id} have the same words for: {reworded}. "
+                "The column printed_as says what each sheet has."
+            )

@@ -1,22 +1,18 @@
-"""A leaf's values: what its cells say, overlaid with what was printed on it and what people decided."""
+"""A sheet page's values: what its cells say, overlaid with what was printed on it and what people decided."""
 
-import json
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from formkit.fields import Decoded, Slot
 from formkit.readings import ALTERED, INK, UNTYPED, Reading
 from formkit.template.model import Template
-from reader.sheets import entries as why
-from reader.sheets.combine_scans import CHANGED, VANISHED, Reconciled
-from reader.sheets.entries import EMPTY, IMAGE, OK, REVIEW, REVIEW_BELOW, VERIFIED, Entry, ink_of
+from reader.sheets.combine_scans import PLAUSIBLE, Combined
+from reader.sheets.entries import EMPTY, IMAGE, OK, REVIEW, VERIFIED, Entry, ink_of
 from reader.store import decisions as topic
+from reader.store import reasons as why
 from reader.store.database import Store
 from reader.store.decisions import UNREADABLE, Decision, Standing, cell_field, path_of, sample_of
-from reader.store.purges import PURGED
-
-DOUBLE_ENTRY = "double_entry"
-OVERWRITTEN = "it was pre-printed, and seems to have been changed by hand"
+from reader.store.settings import DOUBLE_ENTRY, REVIEW_BELOW
 
 
 class Policy(NamedTuple):
@@ -28,7 +24,7 @@ class Policy(NamedTuple):
 
 
 def policy_of(store: Store) -> Policy:
-    return Policy(store.setting("review_below", REVIEW_BELOW), json.loads(store.setting(DOUBLE_ENTRY, "[]")))
+    return Policy(REVIEW_BELOW.get(store), DOUBLE_ENTRY.get(store))
 
 
 def column_of(template: Template, slot: Slot) -> str:
@@ -43,7 +39,7 @@ def row_of(slot: Slot) -> str:
 def entries_of(
     template: Template,
     page: int,
-    cells: Reconciled,
+    cells: Combined,
     printed: Mapping[str, str | None],
     standing: Standing,
     policy: Policy,
@@ -58,30 +54,28 @@ def entries_of(
     for path, positions in template.pages[page - 1].fields.items():
         slot = slots[path]
         readings = [cells.readings[position] for position in positions]
-        if readings[0].doubt == PURGED:
+        if readings[0].doubt == why.PURGED:
             continue
         seen = cells_seen(standing, path, cells, positions) if path in touched else {}
         decoded = slot.question.decode(with_cells_seen(readings, seen) if seen else readings)
         if (given := printed.get(path, "")) is None:
-            decoded = decoded._replace(doubt="it may be pre-printed, and the copy is not known")
+            decoded = decoded._replace(doubt=why.COPY_UNKNOWN)
         elif given:
             decoded = Decoded(
-                given, 1, OVERWRITTEN if _contradict(readings, slot.question.encode(given)) else ""
+                given, 1, why.OVERWRITTEN if _contradict(readings, slot.question.encode(given)) else ""
             )
         entry = machine = _machine_entry(decoded, policy.review_below)
         used = not decoded.blank or entry.status == REVIEW
         if path in touched:
             entry = _heeding_people(machine, standing, path, ink_of(cells, positions), seen, len(positions))
             if entry is not machine:
-                used = (
-                    entry.status != VERIFIED or bool(entry.reason) or any(slot.question.encode(entry.value))
-                )
+                used = entry.status != VERIFIED or bool(entry.why) or any(slot.question.encode(entry.value))
         if entry.status not in (VERIFIED, EMPTY) and not given:
             if slot.question.review == "double" or (
                 policy.doubled and column_of(template, slot) in policy.doubled
             ):
-                if entry.reason not in (why.DISAGREE, why.DISPUTED) and (topic.VALUE, path) not in standing:
-                    entry = entry._replace(status=REVIEW, reason=why.DOUBLE)
+                if entry.why not in (why.DISAGREE, why.DISPUTED) and (topic.VALUE, path) not in standing:
+                    entry = entry._replace(status=REVIEW, why=why.AWAITS_DOUBLE_ENTRY)
             elif slot.question.review == "always" and (topic.VALUE, path) not in standing:
                 entry = entry.flagged(why.ALWAYS)
         entries[path] = entry
@@ -94,14 +88,14 @@ def _contradict(readings: Sequence[Reading], printed: Sequence[str]) -> bool:
     """Whether a box seems to hold something else than was printed in it."""
     return any(
         reading.best == ALTERED
-        or reading.doubt in (CHANGED, VANISHED)
-        or (symbol != INK and reading.chance(symbol) < 0.05 and not reading.doubt)
+        or reading.doubt in (why.CHANGED, why.VANISHED)
+        or (symbol != INK and reading.chance(symbol) < PLAUSIBLE and not reading.doubt)
         for reading, symbol in zip(readings, printed, strict=True)
     )
 
 
 def cells_seen(
-    standing: Standing, path: str, cells: Reconciled, positions: Sequence[int]
+    standing: Standing, path: str, cells: Combined, positions: Sequence[int]
 ) -> dict[int, list[Decision]]:
     """By index in the field, the decisions on single cells whose ink has not changed since."""
     found = {
@@ -116,7 +110,7 @@ def cells_seen(
 def with_cells_seen(readings: Sequence[Reading], seen: Mapping[int, list[Decision]]) -> list[Reading]:
     result = list(readings)
     for index, decisions in seen.items():
-        clash = "people read one of its boxes differently" if len({d.value for d in decisions}) > 1 else ""
+        clash = why.BOX_DISPUTED if len({d.value for d in decisions}) > 1 else ""
         result[index] = Reading({decisions[-1].value or "": 1.0}, readings[index].doubt or clash)
     return result
 
@@ -146,11 +140,11 @@ def _heeding_people(
     if decided := standing.get((topic.VALUE, path)):
         entry, basis = _agreed(machine, decided), decided
         if decided[-1].ink != ink and (entry.value != machine.value or machine.status == IMAGE):
-            entry = Entry(entry.value, REVIEW, 0, "the ink has changed since it was checked")
+            entry = Entry(entry.value, REVIEW, 0, why.INK_CHANGED)
     elif len(typed := typings(standing, path, ink)) > 1:
         entry, basis = _agreed(machine, typed), typed
     elif (topic.TYPED, path) in standing:
-        return machine._replace(status=REVIEW, reason=why.DOUBLE)
+        return machine._replace(status=REVIEW, why=why.AWAITS_DOUBLE_ENTRY)
     elif len(seen) == cells and machine.status != REVIEW:
         entry = Entry(machine.value, VERIFIED, 1)
     ids = {decision.id for decision in basis}

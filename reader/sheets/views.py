@@ -1,26 +1,27 @@
 """What a results folder holds, as plain records. Each view streams from the store."""
 
-import json
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import groupby
 from typing import NamedTuple
 
 from formkit.fields.base import Question, ValueType
 from formkit.fields.digits import LONG_NUMBER
+from formkit.reasons import joined
+from formkit.spec.model import Wording
 from formkit.template.model import Template
 from reader.sheets.entries import Entry, unpack_entries
-from reader.sheets.refresh import VOIDED, voided_entries
-from reader.store.blocks import PLACES_IN_A_FILE
-from reader.store.database import CAPTURED, Store
-from reader.store.decisions import VOID, is_dismissed
+from reader.sheets.refresh import voided_entries
+from reader.sheets.wording import worded
+from reader.store import reasons as why
+from reader.store import sheet_pages
+from reader.store.blocks import EVERYWHERE
+from reader.store.database import Store
+from reader.store.decisions import is_dismissed
+from reader.store.forms import forms_with_sheets
+from reader.store.pages import ListedPage, listed_of_files, listed_within
 from reader.store.purges import EVERYTHING
-
-EVERYWHERE = range(2**62)
-"""Of the places of sheets, or of pages."""
-
-VOIDS = f"""
-    FROM leaves JOIN captures ON leaf = leaves.id JOIN decisions ON capture = captures.id
-    WHERE +topic = '{VOID}'"""
+from reader.store.scans import second_scans
+from reader.store.schema import RECOGNISED
 
 
 class Column(NamedTuple):
@@ -50,6 +51,12 @@ class FormRecord(NamedTuple):
     tables: dict[str | None, list[Column]]
     """By a table's name. The fields outside any table are under None."""
 
+    reworded: dict[str, list[Wording]]
+    """The columns, such as `members.weight`, whose label, unit or options are not the same on all sheets."""
+
+    def has_several_units(self, column: str) -> bool:
+        return len({wording.unit for wording in self.reworded.get(column, ())}) > 1
+
     def questions(self, table: str | None, name: str) -> list[Question]:
         """A column's field in each version that has it."""
         path = f"{table}[1].{name}" if table else name
@@ -66,9 +73,11 @@ class PageRecord(NamedTuple):
     id: str
     batch: str
     read_at: str
+    why: str
+    """The codes of `reason`."""
 
 
-class Leaf(NamedTuple):
+class SheetPage(NamedTuple):
     """One page of a sheet, however many pictures there are of it."""
 
     id: str
@@ -86,26 +95,28 @@ class Sheet(NamedTuple):
 
     id: str
     template: Template
-    leaves: list[Leaf]
+    pages: list[SheetPage]
+    wording: Mapping[str, Wording]
+    """By column, as it was printed on this sheet."""
 
     @property
     def entries(self) -> dict[str, Entry]:
-        return {path: entry for leaf in self.leaves for path, entry in leaf.entries.items()}
+        return {path: entry for sheet_page in self.pages for path, entry in sheet_page.entries.items()}
 
     @property
     def missing(self) -> list[str]:
         """The paths of the fields on pages that the sheet lacks."""
-        present = {leaf.number for leaf in self.leaves}
+        present = {sheet_page.number for sheet_page in self.pages}
         absent = (page for number, page in enumerate(self.template.pages, 1) if number not in present)
         return [
-            path for page in absent for path in page.fields if all(path not in f.entries for f in self.leaves)
+            path for page in absent for path in page.fields if all(path not in f.entries for f in self.pages)
         ]
 
     def rows(self, table: str | None) -> dict[int, dict[str, Entry]]:
         """A table's filled rows, by number and column. For None, the other fields, as row 0."""
         slots, rows = self.template.spec.slots, dict[int, dict[str, Entry]]()
-        for leaf in self.leaves:
-            for path, entry in leaf.entries.items():
+        for sheet_page in self.pages:
+            for path, entry in sheet_page.entries.items():
                 if (slot := slots[path]).table == table:
                     rows.setdefault(slot.row, {})[slot.question.name] = entry
         return rows
@@ -123,10 +134,21 @@ class Exclusion(NamedTuple):
 
 
 def forms(store: Store) -> list[FormRecord]:
+    """Those that have sheets or, in a folder with none, those that it was given."""
     versions: dict[str, list[Template]] = {}
-    for template in store.templates():
+    for template in map(store.template, forms_with_sheets(store) or store.fingerprints()):
         versions.setdefault(template.id, []).append(template)
-    return [FormRecord(id, templates, _columns(templates)) for id, templates in versions.items()]
+    return [FormRecord(id, each, _columns(each), _reworded(store, each)) for id, each in versions.items()]
+
+
+def _reworded(store: Store, versions: list[Template]) -> dict[str, list[Wording]]:
+    wordings: dict[str, dict[Wording, None]] = {}
+    for template in versions:
+        runs = store.print_runs(template.fingerprint)
+        for run in [run.id for run in template.runs] or [""]:
+            for column, wording in runs.wording_on(run).items():
+                wordings.setdefault(column, {})[wording] = None
+    return {column: list(found) for column, found in wordings.items() if len(found) > 1}
 
 
 def _columns(versions: list[Template]) -> dict[str | None, list[Column]]:
@@ -143,52 +165,28 @@ def _columns(versions: list[Template]) -> dict[str | None, list[Column]]:
 
 
 def pages(store: Store, places: range = EVERYWHERE) -> Iterator[PageRecord]:
-    between = "(pages.file, pages.page) >= (?, ?) AND (pages.file, pages.page) < (?, ?)"
-    return _pages(
-        store, between, *divmod(places.start, PLACES_IN_A_FILE), *divmod(places.stop, PLACES_IN_A_FILE)
-    )
+    return _records(store, listed_within(store, places))
 
 
 def pages_of_files(store: Store, paths: Collection[str]) -> Iterator[PageRecord]:
-    given = "pages.file IN (SELECT number FROM files WHERE path IN (SELECT value FROM json_each(?)))"
-    return _pages(store, given, json.dumps(list(paths), ensure_ascii=False))
+    return _records(store, listed_of_files(store, paths))
 
 
-def _pages(store: Store, condition: str, *values: object) -> Iterator[PageRecord]:
-    query = f"""
-        SELECT files.name, pages.*, leaves.sheet, leaves.note, captures.adds,
-            captures.file = pages.file AND captures.page = pages.page AS original,
-            first_file.name AS first_name, first.page AS first_page,
-            (SELECT min(target) FROM purges WHERE subject = leaves.id
-                AND (target = '{EVERYTHING}' OR target LIKE '%]')) AS purged
-        FROM pages JOIN files ON files.number = pages.file
-        LEFT JOIN captures ON captures.id = pages.id
-        LEFT JOIN leaves ON leaves.id = captures.leaf
-        LEFT JOIN captures AS first ON first.id = leaves.id
-        LEFT JOIN files AS first_file ON first_file.number = first.file
-        WHERE {condition} ORDER BY pages.file, pages.page"""
-    for row in store.db.execute(query, values):
-        status, reason = row["status"], row["reason"]
-        if status == CAPTURED and row["original"] and row["adds"]:
-            status, reason = "read", "; ".join(filter(None, [row["note"], _purge_note(row["purged"])]))
-        elif status == CAPTURED:
-            status, reason = (
-                "duplicate",
-                f"it shows the same sheet as {row['first_name']}, page {row['first_page']}",
-            )
-        elif status != "blank" and is_dismissed(store, row["id"]):
-            status, reason = "foreign", "a person said that it is not a form"
+def _records(store: Store, listed: Iterable[ListedPage]) -> Iterator[PageRecord]:
+    for page in listed:
+        status, reason = page.status, page.reason
+        if status == RECOGNISED and page.counts:
+            # A purged person's later sheets are erased as they come in, and that must not go unseen.
+            purged = page.purged and (why.SHEET_PURGED if page.purged == EVERYTHING else why.ROW_PURGED)
+            status, reason = "read", joined([page.note or "", purged or ""])
+        elif status == RECOGNISED:
+            status, reason = "duplicate", why.SAME_SHEET(file=page.first_name, page=page.first_page)
+        elif status != "blank" and is_dismissed(store, page.id):
+            status, reason = "foreign", why.DISMISSED
         yield PageRecord(
-            row["name"], row["page"], status, row["form"], row["sheet"] or "", reason,
-            row["id"], row["batch"], row["read_at"],
+            page.name, page.page, status, page.form, page.sheet or "", worded(reason),
+            page.id, page.batch, page.read_at, reason,
         )  # fmt: skip
-
-
-def _purge_note(target: str | None) -> str:
-    """A purged person's later sheets are erased as they come in, and that must not go unseen."""
-    if not target:
-        return ""
-    return "the sheet is purged" if target == EVERYTHING else "a row of the sheet is purged"
 
 
 def sheets(
@@ -198,35 +196,15 @@ def sheets(
     return _sheets(store, form, places, only)
 
 
-def count_sheets(store: Store) -> int:
-    """As many as `sheets` gives, from the indexes alone."""
-    query = """
-        SELECT (SELECT count(DISTINCT sheet) FROM leaves) - count(*) FROM leaves
-        WHERE sheet = id AND id IN (
-            SELECT id FROM leaves WHERE note != '' AND note = ?
-            UNION SELECT subject FROM purges WHERE target = ?)"""
-    return int(store.one(query, VOIDED, EVERYTHING))
-
-
 def _sheets(
     store: Store, form: str | None, places: range, only: str | None, *, hidden_too: bool = False
 ) -> Iterator[Sheet]:
-    query = f"""
-        SELECT leaves.sheet, leaves.fingerprint, leaves.id, leaves.page, files.name, captures.page,
-            leaves.entries, leaves.note
-        FROM leaves AS first CROSS JOIN leaves ON leaves.sheet = first.id
-        JOIN captures ON captures.id = leaves.shown JOIN files ON files.number = captures.file
-        WHERE first.id {"=" if only else "IS NOT"} ? AND first.number >= ? AND first.number < ?
-            AND +first.fingerprint IN (SELECT fingerprint FROM forms WHERE id = coalesce(?, id))
-            AND (? OR leaves.note != ?
-                AND NOT EXISTS (SELECT 1 FROM purges WHERE subject = first.id AND target = '{EVERYTHING}'))
-        ORDER BY first.number"""
-    for (id, fingerprint), rows in groupby(
-        store.db.execute(query, (only, places.start, places.stop, form, hidden_too, VOIDED)),
-        lambda row: row[:2],
-    ):
-        leaves = [Leaf._make((*row[2:6], unpack_entries(row[6]), row[7])) for row in rows]
-        yield Sheet(id, store.template(fingerprint), sorted(leaves, key=lambda leaf: leaf.number))
+    shown = sheet_pages.shown_pages(store, form, places, only, hidden_too=hidden_too)
+    for (id, fingerprint), group in groupby(shown, lambda row: (row.sheet, row.fingerprint)):
+        rows = sorted(group, key=lambda row: row.number)
+        pages = [SheetPage(r.id, r.number, r.file, r.page, unpack_entries(r.entries), r.note) for r in rows]
+        wording = store.print_runs(fingerprint).wording_on(next((r.run for r in rows if r.run), None))
+        yield Sheet(id, store.template(fingerprint), pages, wording)
 
 
 def sheets_with_voided(
@@ -234,24 +212,19 @@ def sheets_with_voided(
 ) -> Iterator[Exclusion]:
     """As `sheets`, with what people voided put back."""
     for sheet in _sheets(store, form, EVERYWHERE, only, hidden_too=True):
-        if not store.one(f"SELECT 1 {VOIDS} AND sheet = ?", sheet.id):
+        if not sheet_pages.was_ever_voided(store, sheet.id):
             yield Exclusion(sheet, (), whole=False)
             continue
-        voided = {leaf.id: voided_entries(store, leaf.id) for leaf in sheet.leaves}
-        leaves = [leaf._replace(entries=leaf.entries | voided[leaf.id]) for leaf in sheet.leaves]
+        voided = {page.id: voided_entries(store, page.id) for page in sheet.pages}
+        pages = [page._replace(entries=page.entries | voided[page.id]) for page in sheet.pages]
         paths = set[str]().union(*voided.values())
-        yield Exclusion(sheet._replace(leaves=leaves), paths, sheet.leaves[0].note == VOIDED)
+        yield Exclusion(sheet._replace(pages=pages), paths, sheet.pages[0].note == why.VOIDED)
 
 
 def exclusions(store: Store, form: str) -> Iterator[Exclusion]:
-    for (id,) in store.rows(f"SELECT DISTINCT sheet {VOIDS} AND sheet IS NOT NULL"):
+    for id in sheet_pages.sheets_ever_voided(store):
         yield from sheets_with_voided(store, form, only=id)
-    second_scans = """
-        SELECT leaves.sheet, leaves.id FROM pages JOIN captures ON captures.id = pages.id
-        JOIN leaves ON leaves.id = captures.leaf
-        WHERE form = ?
-            AND NOT (captures.adds AND captures.file = pages.file AND captures.page = pages.page)"""
-    for id, scanned in store.db.execute(second_scans, (form,)):
+    for id, scanned in second_scans(store, form):
         for sheet in sheets(store, only=id):
-            (leaf,) = (leaf for leaf in sheet.leaves if leaf.id == scanned)
-            yield Exclusion(sheet, leaf.entries, leaf is sheet.leaves[0])
+            (page,) = (page for page in sheet.pages if page.id == scanned)
+            yield Exclusion(sheet, page.entries, page is sheet.pages[0])

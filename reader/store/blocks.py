@@ -1,84 +1,67 @@
-"""Has SQLite itself note which blocks of sheets and of pages each change touches."""
+"""Cuts the sheets and the pages into blocks, and keeps what was worked out from each until it changes."""
 
-from reader.store.database import CAPTURED, Store
+from collections.abc import Iterable
+from typing import NamedTuple
 
-SHEETS, PAGES = "sheets", "pages"
-"""The two kinds of block. A sheet's place is its first leaf's number, and a page's is `PLACE_OF_PAGE`."""
+from reader.store.database import Store
+from reader.store.triggers import PAGES, PLACE_OF_PAGE, PLACES_IN_A_FILE, SHEETS
 
-PLACES_IN_A_FILE = 2**32
-PLACE_OF_PAGE = f"pages.file * {PLACES_IN_A_FILE} + pages.page"
+BLOCK_SIZE = 128
+"""Sheet pages or pages. A change costs its whole block, and each block costs a little at every writing."""
 
-TABLES = """
-CREATE TABLE IF NOT EXISTS blocks (
-    kind TEXT, start INTEGER, edition INTEGER, PRIMARY KEY (kind, start)) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS memos (
-    edition INTEGER, file TEXT, topic TEXT, memo TEXT, PRIMARY KEY (edition, file, topic));
-CREATE INDEX IF NOT EXISTS blocks_by_edition ON blocks (edition);
-CREATE INDEX IF NOT EXISTS leaves_with_notes ON leaves (note) WHERE note != '';
-CREATE INDEX IF NOT EXISTS pages_not_read ON pages (id) WHERE status IN ('failed', 'foreign');
-"""
-"""The last two indexes spare the totals a walk through every sheet and page."""
+EVERYWHERE = range(2**62)
+"""Of the places of sheets, or of pages."""
 
-
-def _touch(kind: str, place: str, source: str = "") -> str:
-    return f"""
-        UPDATE blocks SET edition = random() WHERE kind = '{kind}' AND start IN (
-            SELECT (SELECT max(start) FROM blocks WHERE kind = '{kind}' AND start <= {place}) {source});"""
-
-
-def _sheets(ids: str) -> str:
-    return _touch(SHEETS, "leaves.number", f"FROM leaves WHERE id IN ({ids})")
-
-
-def _pages(condition: str) -> str:
-    return _touch(PAGES, PLACE_OF_PAGE, f"FROM pages WHERE {condition}")
-
-
-def _page(row: str) -> str:
-    return _touch(PAGES, PLACE_OF_PAGE.replace("pages.", f"{row}."))
-
-
-def _pages_of_leaves(ids: str) -> str:
-    return _pages(f"id IN (SELECT id FROM captures WHERE leaf IN ({ids}))")
-
-
-def _differs(columns: str) -> str:
-    return "WHEN " + " OR ".join(f"OLD.{name} IS NOT NEW.{name}" for name in columns.split())
-
-
-_IN_THE_FILE = "SELECT leaf FROM pages JOIN captures USING (id) WHERE pages.file = NEW.number"
-
-# Whatever `views.sheets`, `views.pages` and the report's tallies read has to be watched here.
-# A store keeps the triggers that it has, so one that changes needs a new name.
-TRIGGERS = {
-    "block_changed AFTER UPDATE ON blocks": "DELETE FROM memos WHERE edition = OLD.edition;",
-    "form_respecified AFTER UPDATE ON forms "
-    "WHEN json_extract(OLD.template, '$.spec') != json_extract(NEW.template, '$.spec')": (
-        f"UPDATE blocks SET edition = random() WHERE kind = '{SHEETS}';"
-    ),
-    f"file_renamed AFTER UPDATE ON files {_differs('name')}": (
-        _pages("file = NEW.number")
-        + _pages_of_leaves(_IN_THE_FILE)
-        + _sheets(f"SELECT sheet FROM leaves WHERE id IN ({_IN_THE_FILE})")
-    ),
-    "page_added AFTER INSERT ON pages": _page("NEW"),
-    "page_changed AFTER UPDATE ON pages": _page("NEW"),
-    "page_removed AFTER DELETE ON pages": _page("OLD"),
-    f"capture_changed AFTER UPDATE ON captures {_differs('leaf adds')}": _pages("id = NEW.id"),
-    "leaf_added AFTER INSERT ON leaves": _sheets("NEW.id"),
-    f"leaf_changed AFTER UPDATE ON leaves {_differs('sheet run copy shown note entries')}": (
-        _sheets("NEW.id, OLD.sheet, NEW.sheet")
-    ),
-    f"leaf_placed AFTER UPDATE ON leaves {_differs('sheet note')}": _pages_of_leaves("NEW.id"),
-    "decision_added AFTER INSERT ON decisions": _pages(f"id = NEW.capture AND status != '{CAPTURED}'"),
-    "purge_added AFTER INSERT ON purges": _sheets("NEW.subject") + _pages_of_leaves("NEW.subject"),
+PLACES_FROM = {
+    SHEETS: "SELECT number FROM sheet_pages WHERE number >= ?1 ORDER BY number",
+    PAGES: f"SELECT {PLACE_OF_PAGE} FROM pages "
+    f"WHERE (file, page) >= (?1 / {PLACES_IN_A_FILE}, ?1 % {PLACES_IN_A_FILE}) ORDER BY file, page",
 }
 
 
-def watch_changes(store: Store) -> None:
-    """From now on a change gives its block a new edition, and takes the old one's memos with it.
+class Block(NamedTuple):
+    places: range
+    version: int
+    """Names the block and its content, in any copy of the store."""
 
-    A memo may hold values or checksums of them, so it must not outlive a purge.
-    """
-    triggers = (f"CREATE TRIGGER IF NOT EXISTS {when} BEGIN {what} END;" for when, what in TRIGGERS.items())
-    store.extend(TABLES + "\n".join(triggers))
+
+Blocks = dict[str, list[Block]]
+"""By kind, in order."""
+
+
+def divide_last_blocks(store: Store) -> None:
+    begin = "INSERT OR IGNORE INTO blocks VALUES (?, ?, random())"
+    for kind, places in PLACES_FROM.items():
+        store.run(begin, kind, 0)
+        start = store.one("SELECT max(start) FROM blocks WHERE kind = ?", kind)
+        while beyond := store.one(f"{places} LIMIT 1 OFFSET ?2", start, BLOCK_SIZE):
+            store.run("UPDATE blocks SET version = random() WHERE kind = ? AND start = ?", kind, start)
+            store.run(begin, kind, start := beyond)
+
+
+def all_blocks(store: Store) -> Blocks:
+    blocks = {}
+    for kind in PLACES_FROM:
+        rows = store.rows("SELECT start, version FROM blocks WHERE kind = ? ORDER BY start", kind)
+        stops = [*(start for start, _ in rows[1:]), EVERYWHERE.stop]
+        blocks[kind] = [Block(range(row[0], stop), row[1]) for row, stop in zip(rows, stops, strict=True)]
+    return blocks
+
+
+def cached_for(store: Store, file: str) -> dict[tuple[str, int], str]:
+    """By topic and block version."""
+    rows = store.stream("SELECT topic, version, content FROM cache WHERE file = ?", file)
+    return {(topic, version): content for topic, version, content in rows}
+
+
+def update_cache(
+    store: Store, file: str, unused: Iterable[tuple[str, int]], new: dict[tuple[str, int], str]
+) -> None:
+    """Nothing is kept for a block that has changed in the meantime."""
+    store.run_each(
+        "DELETE FROM cache WHERE file = ? AND topic = ? AND version = ?", ((file, *key) for key in unused)
+    )
+    store.run_each(
+        "INSERT OR REPLACE INTO cache SELECT version, ?, ?, ? FROM blocks WHERE version = ?",
+        ((file, topic, content, version) for (topic, version), content in new.items()),
+    )

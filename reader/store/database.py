@@ -1,67 +1,22 @@
-"""`results.sqlite`: the one truth of a results folder. docs/architecture.md explains its tables."""
+"""Opens `results.sqlite`. Only this package's functions run SQL on it."""
 
 import json
-import secrets
 import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Self
+from urllib.parse import quote
 
 from formkit.errors import InputError
 from formkit.template.model import Template, restore_template
 from formkit.template.print_runs import PrintRuns
 from reader.outcomes import STORE_NAME
+from reader.store.migrations import STORE_FORMAT, upgrade
 
-STORE_FORMAT = 1
 WAIT_SECONDS = 60
-
-CAPTURED = "captured"
-"""In the table `pages`. Whether such a page counts as read or as a duplicate follows from its capture."""
-
-SCHEMA = """
-CREATE TABLE settings (name TEXT PRIMARY KEY, value);
-CREATE TABLE forms (fingerprint TEXT PRIMARY KEY, id TEXT, template TEXT, pdf BLOB);
-CREATE TABLE files (
-    number INTEGER PRIMARY KEY, name TEXT UNIQUE, path TEXT, digest TEXT, stamp TEXT, pages INTEGER);
-CREATE INDEX files_by_path ON files (path);
-CREATE TABLE pages (
-    file INTEGER, page INTEGER, id TEXT, status TEXT, reason TEXT, form TEXT, batch TEXT, read_at TEXT,
-    PRIMARY KEY (file, page)) WITHOUT ROWID;
-CREATE INDEX pages_by_id ON pages (id);
-CREATE TABLE pictures (id TEXT PRIMARY KEY, jpeg BLOB);
-CREATE TABLE captures (
-    number INTEGER PRIMARY KEY, id TEXT UNIQUE, leaf TEXT, home TEXT, file INTEGER, page INTEGER,
-    adds INTEGER, code TEXT, symbols TEXT, readings TEXT, hand BLOB);
-CREATE INDEX captures_by_leaf ON captures (leaf);
-CREATE INDEX captures_by_home ON captures (home);
-CREATE TABLE clues (clue INTEGER, capture INTEGER, PRIMARY KEY (clue, capture)) WITHOUT ROWID;
-CREATE TABLE leaves (
-    number INTEGER PRIMARY KEY, id TEXT UNIQUE, sheet TEXT, fingerprint TEXT, page INTEGER,
-    run TEXT, copy INTEGER, shown TEXT, note TEXT, entries TEXT);
-CREATE INDEX leaves_by_sheet ON leaves (sheet);
-CREATE INDEX leaves_by_copy ON leaves (fingerprint, run, copy);
-CREATE TABLE suspects (leaf TEXT, other TEXT, PRIMARY KEY (leaf, other)) WITHOUT ROWID;
-CREATE TABLE decisions (
-    number INTEGER PRIMARY KEY, id TEXT UNIQUE, capture TEXT, topic TEXT, field TEXT, value TEXT,
-    old TEXT, ink TEXT, note TEXT, operator TEXT, at TEXT, replaces TEXT);
-CREATE INDEX decisions_by_capture ON decisions (capture);
-CREATE INDEX decisions_by_topic ON decisions (topic, operator);
-CREATE TABLE doubts (leaf TEXT, field TEXT, confidence REAL, PRIMARY KEY (leaf, field)) WITHOUT ROWID;
-CREATE TABLE tasks (
-    leaf TEXT, field TEXT, kind TEXT, rank REAL, typist TEXT, PRIMARY KEY (leaf, field)) WITHOUT ROWID;
-CREATE INDEX tasks_in_order ON tasks (kind, rank, typist);
-CREATE TABLE claims (claim TEXT, sheet TEXT, PRIMARY KEY (claim, sheet)) WITHOUT ROWID;
-CREATE INDEX claims_by_sheet ON claims (sheet);
-CREATE TABLE purges (number INTEGER PRIMARY KEY, subject TEXT, target TEXT, UNIQUE (subject, target));
-CREATE TABLE barred (
-    list TEXT, salt BLOB, digest BLOB, active INTEGER, at TEXT,
-    PRIMARY KEY (list, salt, digest)) WITHOUT ROWID;
-CREATE TABLE listed (list TEXT, phone TEXT, PRIMARY KEY (list, phone)) WITHOUT ROWID;
-CREATE TABLE submissions (capture TEXT PRIMARY KEY, edits INTEGER, digest TEXT) WITHOUT ROWID;
-INSERT INTO settings VALUES ('revision', 0);
-"""
+PAGE_BYTES = 16384
 
 
 def now() -> str:
@@ -69,9 +24,13 @@ def now() -> str:
 
 
 class Store:
-    """A connection to a results folder, for one thread. Use it in a `with` block."""
+    """A connection to a results folder, for one thread. Use it in a `with` block.
 
-    def __init__(self, folder: Path, *, create: bool = False) -> None:
+    A folder of an earlier format is brought up to date. With `read_only` nothing in the folder is touched,
+    and an earlier format is brought up to date in a nameless copy.
+    """
+
+    def __init__(self, folder: Path, *, create: bool = False, read_only: bool = False) -> None:
         self.folder, self.path = folder, folder / STORE_NAME
         if create:
             folder.mkdir(parents=True, exist_ok=True)
@@ -79,32 +38,36 @@ class Store:
             raise InputError(f"{folder} holds no results. Give the folder that `formkit read` wrote to.")
         self._templates: dict[str, Template] = {}
         self._print_runs: dict[str, PrintRuns] = {}
+        self._seen: tuple[int, list[Any]] = 0, []
+        # Only with `immutable` does SQLite leave no log beside the file, but then it would not see one.
+        idle = read_only and not self.path.with_name(f"{STORE_NAME}-wal").exists()
+        self._idle_since = self.path.stat().st_mtime_ns if idle else None
+        mode = "immutable=1" if idle else "mode=ro" if read_only else "mode=rwc"
         with self._explaining():
-            self.db = sqlite3.connect(self.path, timeout=WAIT_SECONDS, isolation_level=None)
+            self.db = _connect(f"file:{quote(bytes(self.path.absolute()), safe='')}?{mode}")
             try:
-                self._prepare()
+                self._prepare(read_only=read_only)
             except BaseException:
                 self.db.close()
                 raise
 
-    def _prepare(self) -> None:
-        self.db.row_factory = sqlite3.Row
+    def _prepare(self, *, read_only: bool) -> None:
         if (version := self.one("PRAGMA user_version")) > STORE_FORMAT:
             raise InputError(
                 f"{self.path} has format {version}, and this formkit reads up to format {STORE_FORMAT}. "
                 "Upgrade formkit."
             )
-        self.db.execute("PRAGMA synchronous = NORMAL")
-        if version == 0:
-            self.db.executescript(
-                "PRAGMA page_size = 16384; PRAGMA journal_mode = WAL; "
-                f"BEGIN IMMEDIATE; {SCHEMA} PRAGMA user_version = {STORE_FORMAT}; COMMIT;"
-            )
-
-    def extend(self, script: str) -> None:
-        """Add tables, indexes or triggers that the format does not need, and that a store may lack."""
-        with self._explaining(), self.db:
-            self.db.executescript(f"BEGIN IMMEDIATE; {script}")
+        if version < STORE_FORMAT and read_only:
+            with closing(self.db) as original:
+                self.db = _connect("")
+                self.run(f"PRAGMA page_size = {PAGE_BYTES}")
+                original.backup(self.db)
+        elif version == 0:
+            self.db.executescript(f"PRAGMA page_size = {PAGE_BYTES}; PRAGMA journal_mode = WAL")
+        if version < STORE_FORMAT:
+            with self.noting():
+                upgrade(self.db)
+        self.sync(every_change=False)
 
     @contextmanager
     def _explaining(self) -> Iterator[None]:
@@ -126,25 +89,39 @@ class Store:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+        if self._idle_since and self._idle_since != self.path.stat().st_mtime_ns:
+            raise InputError(f"{self.folder} was changed while it was read. Run the same command again.")
+
+    def close(self) -> None:
         self.db.close()
+
+    def sync(self, *, every_change: bool) -> None:
+        """A person's work should outlast a power cut. Pages can be read again, and are quicker without."""
+        if not self.db.in_transaction:
+            self.run(f"PRAGMA synchronous = {'FULL' if every_change else 'NORMAL'}")
 
     @contextmanager
     def _transaction(self, mode: str) -> Iterator[None]:
         if self.db.in_transaction:
             yield
             return
-        with self._explaining(), self.db:
-            self.db.execute(f"BEGIN {mode}")
-            yield
+        try:
+            with self._explaining(), self.db:
+                self.db.execute(f"BEGIN {mode}")
+                yield
+        except BaseException:
+            self.forget_templates()  # they may be of the changes that were just taken back
+            raise
 
     @contextmanager
     def writing(self) -> Iterator[None]:
         """All of the block's changes are kept, or none."""
         with self._transaction("IMMEDIATE"):
-            before = self.db.total_changes
+            before = self.changes
             yield
-            if self.db.total_changes != before:
-                self.db.execute("UPDATE settings SET value = value + 1 WHERE name = 'revision'")
+            if self.changes != before:
+                self.run("UPDATE settings SET value = value + 1 WHERE name = 'revision'")
 
     @contextmanager
     def noting(self) -> Iterator[None]:
@@ -158,8 +135,19 @@ class Store:
         with self._transaction("DEFERRED"):
             yield
 
-    def rows(self, query: str, *values: object) -> list[sqlite3.Row]:
+    @property
+    def changes(self) -> int:
+        """Grows with each row that this connection changes."""
+        return self.db.total_changes
+
+    def stream(self, query: str, *values: object) -> Iterator[Any]:
+        return self.db.execute(query, values)
+
+    def rows(self, query: str, *values: object) -> list[Any]:
         return self.db.execute(query, values).fetchall()
+
+    def column(self, query: str, *values: object) -> list[Any]:
+        return [row[0] for row in self.db.execute(query, values)]
 
     def row(self, query: str, *values: object) -> Any:
         return self.db.execute(query, values).fetchone()
@@ -169,23 +157,21 @@ class Store:
         found = self.row(query, *values)
         return found[0] if found else None
 
-    def run(self, statement: str, *values: object) -> None:
-        self.db.execute(statement, values)
+    def run(self, statement: str, *values: object) -> int:
+        """Returns how many rows it changed."""
+        return self.db.execute(statement, values).rowcount
+
+    def run_each(self, statement: str, rows: Iterable[Sequence[object]]) -> None:
+        self.db.executemany(statement, rows)
 
     def insert(self, table: str, **columns: object) -> int:
         places = ", ".join("?" * len(columns))
         statement = f"INSERT OR REPLACE INTO {table} ({', '.join(columns)}) VALUES ({places})"
         return self.db.execute(statement, tuple(columns.values())).lastrowid or 0
 
-    def setting(self, name: str, default: Any = None) -> Any:
-        value = self.one("SELECT value FROM settings WHERE name = ?", name)
-        return default if value is None else value
-
-    def secret(self, name: str) -> bytes:
-        """Random bytes, made at the first call and the same from then on."""
-        if self.setting(name) is None:
-            self.run("INSERT OR IGNORE INTO settings VALUES (?, ?)", name, secrets.token_bytes(32))
-        return bytes(self.setting(name))
+    def update(self, table: str, id: str, **columns: object) -> None:
+        settings = ", ".join(f"{name} = ?" for name in columns)
+        self.run(f"UPDATE {table} SET {settings} WHERE id = ?", *columns.values(), id)
 
     def compact(self) -> None:
         """Write the file afresh, so that nothing that was deleted lingers in it or in its log."""
@@ -204,9 +190,14 @@ class Store:
             )
 
     def template(self, fingerprint: str) -> Template:
+        """The values that were printed in its boxes are left empty here: see `forms.prefilled`."""
         if fingerprint not in self._templates:
-            document = self.one("SELECT template FROM forms WHERE fingerprint = ?", fingerprint)
-            self._templates[fingerprint] = restore_template(json.loads(document))
+            text, sensitive = self.row(
+                "SELECT template, sensitive FROM forms WHERE fingerprint = ?", fingerprint
+            )
+            self._templates[fingerprint] = template = restore_template(json.loads(text))
+            if sensitive:
+                template.spec.mark_sensitive(json.loads(sensitive))
         return self._templates[fingerprint]
 
     def print_runs(self, fingerprint: str) -> PrintRuns:
@@ -214,9 +205,24 @@ class Store:
             self._print_runs[fingerprint] = PrintRuns(self.template(fingerprint))
         return self._print_runs[fingerprint]
 
+    def fingerprints(self) -> list[str]:
+        return self.column("SELECT fingerprint FROM forms ORDER BY rowid")
+
     def templates(self) -> list[Template]:
-        return [self.template(row[0]) for row in self.rows("SELECT fingerprint FROM forms ORDER BY rowid")]
+        return [self.template(fingerprint) for fingerprint in self.fingerprints()]
 
     def forget_templates(self) -> None:
         self._templates.clear()
         self._print_runs.clear()
+
+    def notice_other_writers(self) -> None:
+        """Another program may have brought a reworded form, or more print runs."""
+        if (version := self.one("PRAGMA data_version")) != self._seen[0]:
+            forms = self.rows("SELECT template, sensitive FROM forms")
+            if forms != self._seen[1]:
+                self.forget_templates()
+            self._seen = version, forms
+
+
+def _connect(address: str) -> sqlite3.Connection:
+    return sqlite3.connect(address, timeout=WAIT_SECONDS, isolation_level=None, uri=True)

@@ -1,9 +1,11 @@
 """The record of what people decided. It is only ever added to, and kept apart from the readings."""
 
 import json
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from reader.store.database import Store
+from reader.store.scans import sheet_page_of
 
 VALUE = "value"
 """`field` is a value's path, and `value` is what it should be. The note may be UNREADABLE."""
@@ -24,19 +26,19 @@ VOID = "void"
 """`field` is a table row, such as `members[3]`, or empty for the whole sheet."""
 
 PAIR = "pair"
-"""`field` is an earlier leaf, and `value` is `same` or `different`."""
+"""`field` is an earlier sheet page, and `value` is `same` or `different`."""
 
 JOIN = "join"
-"""`value` is another leaf, whose sheet this one belongs to."""
+"""`value` is another sheet page, whose sheet this one belongs to."""
 
 ALONE = "alone"
-"""The other pages of this leaf's sheet are not among the scans."""
+"""The other pages of this sheet page's sheet are not among the scans."""
 
 DISMISS = "dismiss"
-"""`capture` is a page that could not be read, and is not a form."""
+"""`scan` is a page that could not be read, and is not a form."""
 
 RESCUE = "rescue"
-"""`capture` is a page that was read after a person placed its corners."""
+"""`scan` is a page that was read after a person placed its corners."""
 
 UNDO = "undo"
 """The decision that this one replaces is as if it had never been made."""
@@ -46,7 +48,7 @@ UNREADABLE = "unreadable"
 
 class Decision(NamedTuple):
     id: str
-    capture: str
+    scan: str
     topic: str
     field: str
     value: str | None
@@ -102,34 +104,84 @@ def _standing(decisions: list[Decision]) -> Standing:
     return standing
 
 
-def find_decisions(store: Store, condition: str, *values: object) -> list[Decision]:
+def _find(store: Store, condition: str, *values: object) -> list[Decision]:
     query = f"SELECT {COLUMNS} FROM decisions WHERE {condition} ORDER BY at, number"
     return [Decision(*row) for row in store.rows(query, *values)]
 
 
-def history_of_leaf(store: Store, leaf: str) -> list[Decision]:
-    return find_decisions(store, "capture IN (SELECT id FROM captures WHERE leaf = ?)", leaf)
+def add_decision(store: Store, decision: Decision) -> None:
+    store.insert("decisions", **decision._asdict())
 
 
-def standing_for_leaf(store: Store, leaf: str) -> Standing:
+def rewrite_decision(store: Store, decision: Decision) -> None:
+    """Only a purge does this."""
+    store.update(
+        "decisions", decision.id, **{n: getattr(decision, n) for n in ("value", "old", "ink", "note")}
+    )
+
+
+def find_decision(store: Store, id: str) -> Decision | None:
+    return next(iter(_find(store, "id = ?", id)), None)
+
+
+def decisions_after(store: Store, number: int = 0) -> Iterator[Decision]:
+    """In the order in which they came into the store."""
+    query = f"SELECT {COLUMNS} FROM decisions WHERE number > ? ORDER BY number"
+    return map(Decision._make, store.stream(query, number))
+
+
+def decisions_by(store: Store, operator: str, after: int, most: int) -> dict[int, Decision]:
+    """By number."""
+    query = (
+        f"SELECT number, {COLUMNS} FROM decisions WHERE number > ? AND +operator = ? ORDER BY number LIMIT ?"
+    )
+    return {row[0]: Decision(*row[1:]) for row in store.rows(query, after, operator, most)}
+
+
+def decisions_on(store: Store, topic: str) -> list[Decision]:
+    return _find(store, "topic = ?", topic)
+
+
+def ids_decided_by(store: Store, operator: str, topic: str) -> list[str]:
+    return store.column("SELECT id FROM decisions WHERE topic = ? AND operator = ?", topic, operator)
+
+
+def count_by_operator(store: Store) -> dict[str, int]:
+    query = "SELECT operator, count(*) FROM decisions WHERE topic NOT IN (?, ?) GROUP BY 1 ORDER BY 2 DESC"
+    return dict(store.rows(query, UNDO, REOPEN))
+
+
+def is_replaced(store: Store, decision: Decision) -> bool:
+    return bool(_find(store, "scan = ? AND instr(replaces, ?)", decision.scan, decision.id))
+
+
+def history_of_scan(store: Store, scan: str) -> list[Decision]:
+    return _find(store, "scan = ?", scan)
+
+
+def history_of_sheet_page(store: Store, sheet_page: str) -> list[Decision]:
+    return _find(store, "scan IN (SELECT id FROM scans WHERE sheet_page = ?)", sheet_page)
+
+
+def standing_for_sheet_page(store: Store, sheet_page: str) -> Standing:
     """By topic and field, what no later decision replaced. Two offices' decisions can both stand."""
-    return _standing(history_of_leaf(store, leaf))
+    return _standing(history_of_sheet_page(store, sheet_page))
 
 
-def standing_for_page(store: Store, capture: str) -> Standing:
-    return _standing(find_decisions(store, "capture = ?", capture))
+def standing_for_page(store: Store, scan: str) -> Standing:
+    return _standing(history_of_scan(store, scan))
 
 
 def is_dismissed(store: Store, page: str) -> bool:
     return (DISMISS, "") in standing_for_page(store, page)
 
 
-def standing_beside(store: Store, capture: str, topic: str) -> Standing:
-    """What a decision on this capture competes with: that of all its leaf's pictures, or its own."""
-    leaf = topic not in (PAIR, JOIN) and store.one("SELECT leaf FROM captures WHERE id = ?", capture)
-    return standing_for_leaf(store, leaf) if leaf else standing_for_page(store, capture)
+def standing_beside(store: Store, scan: str, topic: str) -> Standing:
+    """What a decision on this scan competes with: that of all its sheet page's pictures, or its own."""
+    sheet_page = topic not in (PAIR, JOIN) and sheet_page_of(store, scan)
+    return standing_for_sheet_page(store, sheet_page) if sheet_page else standing_for_page(store, scan)
 
 
 def stands(store: Store, decision: Decision) -> bool:
-    standing = standing_beside(store, decision.capture, decision.topic)
+    standing = standing_beside(store, decision.scan, decision.topic)
     return decision in standing.get((decision.topic, decision.field), ())

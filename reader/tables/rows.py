@@ -5,11 +5,12 @@ from functools import partial
 from typing import NamedTuple
 
 from formkit.fields.base import ValueType
+from formkit.spec.model import Wording
 from reader.sheets import views
 from reader.sheets.entries import REVIEW
 from reader.sheets.views import Column, FormRecord, PageRecord, Sheet
-from reader.store.blocks import PAGES, SHEETS
 from reader.store.database import Store
+from reader.store.triggers import PAGES, SHEETS
 
 NUMBERS = frozenset({"phone", "integer", "decimal"})
 SIGNS = ("+", "-")
@@ -76,9 +77,9 @@ def values_table(sheets: Sheets) -> Table:
     def rows() -> Iterator[Row]:
         for sheet in sheets(None):
             slots, id = sheet.template.spec.slots, sheet.id
-            for leaf in sheet.leaves:
-                file, page = leaf.file, str(leaf.page)
-                for path, entry in leaf.entries.items():
+            for sheet_page in sheet.pages:
+                file, page = sheet_page.file, str(sheet_page.page)
+                for path, entry in sheet_page.entries.items():
                     value, status = entry.value, entry.status
                     yield Row(
                         (file, page, id, path, value, status, str(entry.confidence)),
@@ -100,7 +101,12 @@ def form_table(form: FormRecord, table: str | None, sheets: Sheets) -> Table:
     """A row for each sheet or, given a table's name, for each of its filled rows."""
     lead = [*SOURCE, Column("row", "integer")] if table else SOURCE
     own = form.tables[table]
-    columns = [*lead, *own, NEEDS_REVIEW, Column(_free_column_name("unreadable", own))]
+    prefix = f"{table}." if table else ""
+    reworded = [column.name for column in own if prefix + column.name in form.reworded]
+    with_units = [name for name in reworded if form.has_several_units(prefix + name)]
+    added = [*(f"{name}_unit" for name in with_units), *["printed_as"] * bool(reworded)]
+    columns = [*lead, *own, *(Column(_free_column_name(name, own)) for name in added)]
+    columns += [NEEDS_REVIEW, Column(_free_column_name("unreadable", own))]
     header = [column.name for column in columns]
     signed = {position for position, column in enumerate(columns) if column.kind in NUMBERS}
     places = {
@@ -115,11 +121,11 @@ def form_table(form: FormRecord, table: str | None, sheets: Sheets) -> Table:
     def rows_of(sheet: Sheet) -> Iterator[Row]:
         place_of = places[sheet.template.fingerprint]
         rows: dict[int, tuple[list[str], list[int]]] = {}
-        for leaf in sheet.leaves:
-            source = [sheet.id, leaf.file, str(leaf.page)]
+        for sheet_page in sheet.pages:
+            source = [sheet.id, sheet_page.file, str(sheet_page.page)]
             if table is None:
                 rows.setdefault(0, (source + [""] * (len(header) - 3), []))
-            for path, entry in leaf.entries.items():
+            for path, entry in sheet_page.entries.items():
                 if path in place_of:
                     number, position = place_of[path]
                     if number not in rows:
@@ -137,6 +143,14 @@ def form_table(form: FormRecord, table: str | None, sheets: Sheets) -> Table:
                 names += [p for p, e in sheet.entries.items() if e.status == REVIEW and slots[p].table]
                 names += dict.fromkeys(slots[path].table or path for path in missing)
                 doubtful += [place_of[path][1] for path in missing if path in place_of]
+            if reworded:
+                printed = {name: sheet.wording.get(prefix + name, Wording("", "", "")) for name in reworded}
+                said = (
+                    f"{name}: {', '.join(filter(None, words))}"
+                    for name, words in printed.items()
+                    if any(words)
+                )
+                cells[-2 - len(added) : -2] = *(printed[name].unit for name in with_units), "; ".join(said)
             cells[-2] = " ".join(names)
             yield Row(cells, doubtful, signed)
 

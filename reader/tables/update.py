@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import IO, Any
 
 from formkit.files import held_open, replacing
-from reader.tables.cache import Block, Blocks, Memos
+from reader.store.blocks import Block, Blocks
+from reader.tables.cache import Cache
 from reader.tables.csv import write_rows
 from reader.tables.rows import FolderTable, Table
 from reader.tables.xlsx.workbook import new_workbook
@@ -36,10 +37,10 @@ def _bytes_at(file: IO[bytes], start: int, size: int) -> bytes:
     return file.read(size)
 
 
-def update_csv(table: FolderTable, path: Path, every: Blocks, memos: Memos) -> None:
-    """A block's memo is where its bytes stand in the file. The first block's begin with the header."""
+def update_csv(table: FolderTable, path: Path, every: Blocks, cache: Cache) -> None:
+    """A block's cache entry is where its bytes stand in the file. The first block's begin with the header."""
     topic, blocks = _topic(table), every[table.kind]
-    known = [memos.recall(topic, block) for block in blocks]
+    known = [cache.recall(topic, block) for block in blocks]
     if all(known):
         return
 
@@ -53,13 +54,13 @@ def update_csv(table: FolderTable, path: Path, every: Blocks, memos: Memos) -> N
         start, made = sum(known[kept - 1]), {block: fresh(block) for block in blocks[kept:]}
         if _extend(path, start, b"".join(made.values())):
             for block, data in made.items():
-                memos.note(topic, block, [start, len(data)])
+                cache.note(topic, block, [start, len(data)])
                 start += len(data)
             return
     with replacing(path) as scratch, scratch.open("wb") as file, _earlier(path, any(known)) as earlier:
         for block, extent in zip(blocks, known, strict=True):
             data = _bytes_at(earlier, *extent) if extent else made.get(block) or fresh(block)
-            memos.note(topic, block, [file.tell(), len(data)])
+            cache.note(topic, block, [file.tell(), len(data)])
             file.write(data)
 
 
@@ -78,29 +79,29 @@ def _extend(path: Path, start: int, ending: bytes) -> bool:
     return True
 
 
-def update_workbook(tables: list[FolderTable], path: Path, every: Blocks, memos: Memos) -> None:
-    """A block's memo lists its pieces. A ZIP archive cannot grow in the middle, so all others are copied."""
+def update_workbook(tables: list[FolderTable], path: Path, every: Blocks, cache: Cache) -> None:
+    """The cache lists a block's pieces. A ZIP archive cannot grow in the middle, so the rest is copied."""
     topics = [_topic(table) for table in tables]
     known = [
-        {block: memos.recall(topic, block) for block in every[table.kind]}
+        {block: cache.recall(topic, block) for block in every[table.kind]}
         for table, topic in zip(tables, topics, strict=True)
     ]
-    kept = [memo is not None for of_table in known for memo in of_table.values()]
+    kept = [cached is not None for of_table in known for cached in of_table.values()]
     if all(kept):
         return
     with replacing(path) as scratch, new_workbook(scratch) as book, _earlier(path, any(kept)) as earlier:
         for table, topic, of_table in zip(tables, topics, known, strict=True):
             maker = PieceMaker(table.columns)
             with book.table(table.name, table.columns) as add:
-                for block, memo in of_table.items():
+                for block, cached in of_table.items():
                     pieces = (
-                        maker.pieces(table.rows(block.places)) if memo is None else _copied(earlier, memo)
+                        maker.pieces(table.rows(block.places)) if cached is None else _copied(earlier, cached)
                     )
-                    memos.note(
+                    cache.note(
                         topic, block, [(add(piece), len(piece.packed), *piece[1:]) for piece in pieces]
                     )
 
 
-def _copied(earlier: IO[bytes], memo: list[Any]) -> Iterator[Piece]:
-    for start, size, digest, rows, widths in memo:
+def _copied(earlier: IO[bytes], cached: list[Any]) -> Iterator[Piece]:
+    for start, size, digest, rows, widths in cached:
         yield Piece(_bytes_at(earlier, start, size), Digest(*digest), rows, widths)

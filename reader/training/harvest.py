@@ -20,8 +20,10 @@ from reader.recognition.digits import SYMBOLS, digit_reader
 from reader.recognition.framing import DIGIT
 from reader.sheets import views
 from reader.sheets.entries import VERIFIED
+from reader.sheets.pictures import picture_of
 from reader.simulation.handwriting import NO_WRITER, HandwritingSet
 from reader.store.database import Store
+from reader.store.forms import blank_pdf
 
 DICTATED = re.compile(r"write_([0-9])")
 """A field with such a name tells people which digit to write, so it needs no labelling."""
@@ -48,13 +50,13 @@ def _written(pairs: Grey, script: str) -> Array:
 
 
 def _examples(
-    leaf: views.Leaf, picture: Grey, blank: BlankPage, numerals: str | None, writer: int
+    sheet_page: views.SheetPage, picture: Grey, blank: BlankPage, numerals: str | None, writer: int
 ) -> Iterator[tuple[str, Example]]:
     cells = blank.positions["digit"]
     pairs = np.stack([cut(picture, blank.cell_corners[cells], DIGIT), printed_crops(blank, "digit")], axis=-1)
     for path, positions in blank.page.fields.items():
         boxes = [at for at in positions if blank.page.cells[at].kind == "digit"]
-        if not boxes or (entry := leaf.entries.get(path)) is None:
+        if not boxes or (entry := sheet_page.entries.get(path)) is None:
             continue
         question = blank.template.spec.slots[path].question
         dictated = DICTATED.fullmatch(question.name)
@@ -74,31 +76,32 @@ def _examples(
                 yield scripts[0], (_without_print(pair), int(digit), writer if dictated else NO_WRITER)
 
 
-def _pictured_leaves(store: Store, scratch: Path) -> Iterator[tuple[views.Leaf, Grey, BlankPage]]:
+def _pictured_pages(store: Store, scratch: Path) -> Iterator[tuple[views.SheetPage, Grey, BlankPage]]:
     blanks: dict[tuple[str, int], BlankPage] = {}
     for sheet in views.sheets(store):
         fingerprint = sheet.template.fingerprint
         dictated = any(DICTATED.fullmatch(slot.question.name) for slot in sheet.template.spec.slots.values())
-        for leaf in sheet.leaves:
-            if not dictated and all(entry.status != VERIFIED for entry in leaf.entries.values()):
+        for sheet_page in sheet.pages:
+            if not dictated and all(entry.status != VERIFIED for entry in sheet_page.entries.values()):
                 continue
-            if (fingerprint, leaf.number) not in blanks:
+            if (fingerprint, sheet_page.number) not in blanks:
                 pdf = scratch / f"{len(blanks)}.pdf"
-                pdf.write_bytes(store.one("SELECT pdf FROM forms WHERE fingerprint = ?", fingerprint))
-                blanks[fingerprint, leaf.number] = BlankPage(Form(sheet.template, pdf), leaf.number)
-            blank = blanks[fingerprint, leaf.number]
-            query = "SELECT jpeg FROM pictures JOIN leaves ON pictures.id = leaves.shown WHERE leaves.id = ?"
-            if "digit" in blank.positions and (jpeg := store.one(query, leaf.id)):
+                pdf.write_bytes(blank_pdf(store, fingerprint) or b"")
+                blanks[fingerprint, sheet_page.number] = BlankPage(
+                    Form(sheet.template, pdf), sheet_page.number
+                )
+            blank = blanks[fingerprint, sheet_page.number]
+            if "digit" in blank.positions and (jpeg := picture_of(store, sheet_page)):
                 picture = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_GRAYSCALE)
-                yield leaf, cv2.resize(np.asarray(picture), blank.size), blank
+                yield sheet_page, cv2.resize(np.asarray(picture), blank.size), blank
 
 
 def harvest(folder: Path, numerals: str | None) -> list[HandwritingSet]:
     """One set for each script. Nothing in a set says which digits stood side by side."""
     found: dict[str, list[Example]] = defaultdict(list)
-    with Store(folder) as store, store.snapshot(), tempfile.TemporaryDirectory() as scratch:
-        for writer, (leaf, picture, blank) in enumerate(_pictured_leaves(store, Path(scratch))):
-            for script, example in _examples(leaf, picture, blank, numerals, writer):
+    with Store(folder, read_only=True) as store, store.snapshot(), tempfile.TemporaryDirectory() as scratch:
+        for writer, (sheet_page, picture, blank) in enumerate(_pictured_pages(store, Path(scratch))):
+            for script, example in _examples(sheet_page, picture, blank, numerals, writer):
                 found[script].append(example)
     if not found:
         raise InputError(

@@ -13,8 +13,8 @@ from reader.evaluation.read_sets import judge
 from reader.quiet import quietly
 from reader.recognition.digits import DigitReader, digit_reader
 from reader.recognition.model import Model
-from reader.sheets.entries import REVIEW_BELOW
 from reader.simulation.handwriting import HandwritingSet, save_handwriting
+from reader.store.settings import REVIEW_BELOW
 from reader.training.job import Job
 from reader.training.sources import Source, at_most, with_held_out
 from reader.training.user_samples import refuse_too_few
@@ -40,7 +40,7 @@ class Comparison(NamedTuple):
 
 def _result(reader: DigitReader, held: HandwritingSet) -> Result:
     judged = judge(reader, held)
-    flagged = judged.confidence < REVIEW_BELOW
+    flagged = judged.confidence < REVIEW_BELOW.default
     return Result(*(float(np.mean(x)) for x in (judged.wrong, flagged, judged.wrong & ~flagged)))
 
 

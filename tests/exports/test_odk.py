@@ -86,7 +86,7 @@ def settle(out, truth):
         for sheet in list(results.sheets()):
             for path, entry in sheet.entries.items():
                 if entry.status == "review" or entry.value != truth.get(path, entry.value).replace("?", ""):
-                    results.correct(sheet.id, path, truth.get(path, ""), operator="test")
+                    results.correct(sheet.id, path, truth.get(path, ""), operator="test", insist=True)
 
 
 @pytest.mark.parametrize("example", sorted(path.name for path in (ROOT / "examples").glob("*.json")))

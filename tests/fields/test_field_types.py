@@ -4,6 +4,7 @@ import pytest
 
 from formkit.api import InputError, parse_spec
 from formkit.fields import Reading, field_types
+from formkit.fields.base import NOT_LISTED
 from formkit.fields.conformance import check_field_type
 from formkit.readings import BLANK, FILL, MARK
 
@@ -152,7 +153,7 @@ def test_a_rule_hides_neither_a_faint_digit_nor_a_scribble():
 
 def test_one_wrong_digit_cannot_invent_a_worker():
     worker, lists = {"type": "digits", "length": 4, "list": "staff"}, {"staff": ["1042", "2365"]}
-    assert read(worker, "1047", lists=lists).doubt == 'it is not on the list "staff"'
+    assert read(worker, "1047", lists=lists).doubt == NOT_LISTED(list="staff")
     assert read(worker, [*"104", {"2": 0.9, "7": 0.1}], lists=lists).confidence > 0.99
 
 

@@ -1,3 +1,4 @@
+import json
 import re
 import shutil
 import signal
@@ -14,11 +15,11 @@ import pypdfium2 as pdfium
 import pytest
 
 from formkit.errors import InputError
+from formkit.readings import Reading
 from reader import api
 from reader.outcomes import Unread
 from reader.privacy import erase
 from reader.review.app import review_app
-from reader.sheets.combine_scans import unpack_readings
 from reader.store.database import Store
 from tests.support.bench import FILLED, PHONE, Bench, Person
 from tests.support.desk import ASHA, BINA, CHAND, DEVI, MOBILIZER, ROSTER, Desk, roster
@@ -34,11 +35,15 @@ def traces(folder, *texts):
             with zipfile.ZipFile(file) as book:
                 content += map(book.read, book.namelist())
     with closing(sqlite3.connect(folder / "results.sqlite")) as db:
-        for (readings,) in db.execute("SELECT readings FROM captures"):
-            content.append("".join(reading.best for reading in unpack_readings(readings)).encode())
+        for (readings,) in db.execute("SELECT readings FROM scans"):
+            content.append(
+                "".join(
+                    reading.best for reading in (Reading(*each) for each in json.loads(readings))
+                ).encode()
+            )
         for (pdf,) in db.execute("SELECT pdf FROM forms"):
             with pdfium.PdfDocument(pdf) as document:
-                content += (bytes(document.get_attachment(0).get_data()),)
+                assert not document.count_attachments()
                 content += (
                     page.get_textpage().get_text_range().replace(" ", "").encode() for page in document
                 )
@@ -135,7 +140,7 @@ def test_a_purged_field_is_absent_not_a_no_and_later_sheets_keep_theirs(desk):
     desk.export("contacts", "calls.csv")
     desk.purge(field=["phone", "members.pregnant", "block"])
     assert traces(desk.out, ASHA, BINA, DEVI, MOBILIZER) == [MOBILIZER]
-    assert not re.search("Gaya", str(stored(desk.out, "SELECT code FROM captures")))
+    assert not re.search("Gaya", str(stored(desk.out, "SELECT code FROM scans")))
     rows = desk.table("roster-members")
     assert [(row["phone"], row["pregnant"], row["consent"], row["needs_review"]) for row in rows] == [
         ("", "", "yes", "")
@@ -186,11 +191,11 @@ def test_merging_carries_a_purge_both_ways(desk, tmp_path, wish):
 
 def test_the_index_of_duplicates_is_as_if_the_number_had_never_been_read(desk, tmp_path):
     desk.add(roster(ASHA, BINA))
-    before = stored(desk.out, "SELECT clue FROM clues")
+    before = stored(desk.out, "SELECT hash FROM lookup_keys")
     desk.purge(person=[ASHA])
     api.merge(desk.out, tmp_path / "afresh")
-    after = stored(desk.out, "SELECT clue FROM clues")
-    assert before != after == stored(tmp_path / "afresh", "SELECT clue FROM clues")
+    after = stored(desk.out, "SELECT hash FROM lookup_keys")
+    assert before != after == stored(tmp_path / "afresh", "SELECT hash FROM lookup_keys")
 
 
 def test_an_interrupted_purge_is_finished_by_whatever_runs_next(desk, monkeypatch):
@@ -211,16 +216,16 @@ def test_an_interrupted_purge_is_finished_by_whatever_runs_next(desk, monkeypatc
 
 
 def test_review_goes_on_after_a_purge_of_what_it_had_checked(tmp_path):
-    bench, leaves = Bench(tmp_path), []
+    bench, sheet_pages = Bench(tmp_path), []
     for phone in (ASHA, BINA, CHAND):
-        leaves.append(bench.add({**FILLED, PHONE: phone}, doubtful=[PHONE] * (phone != ASHA)))
+        sheet_pages.append(bench.add({**FILLED, PHONE: phone}, doubtful=[PHONE] * (phone != ASHA)))
     with review_app(bench.out) as app:
         person = Person(app, "first")
-        person.correct(leaves[1], PHONE, BINA)
+        person.correct(sheet_pages[1], PHONE, BINA)
         person.settle("spot", ASHA, column="roster-members.phone")
         bench.purge(person=[ASHA, BINA], pictures=True)
         assert traces(bench.out, ASHA, BINA) == []
-        assert person.next()["leaf"] == leaves[2]
+        assert person.next()["sheet_page"] == sheet_pages[2]
         person.settle("check", CHAND)
         assert (bench.states(), person.work().get("check")) == ([(CHAND, "verified")], None)
 
@@ -270,7 +275,7 @@ def test_the_ink_goes_too_and_neither_the_same_scan_nor_a_new_one_brings_it_back
                     round(n * picture.shape[1] / page.size[0]) for n in page.cells[position].box
                 )
                 most = max(most, int(np.ptp(picture[y : y + height, x : x + width])))
-        for hand in stored(out, "SELECT hand FROM captures"):
+        for hand in stored(out, "SELECT hand FROM scans"):
             thumbnails = np.frombuffer(zlib.decompress(hand), np.uint8).reshape(len(page.cells), -1)
             most = max(most, 17 * int(thumbnails[page.fields[path]].max()))
         return most

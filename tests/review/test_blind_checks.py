@@ -10,7 +10,7 @@ COLUMN = "roster-members.phone"
 
 
 def test_a_typist_sees_neither_the_reading_nor_the_other_entry(bench, reviewers):
-    leaf = bench.add(doubtful=[PHONE])
+    sheet_page = bench.add(doubtful=[PHONE])
     a, b = reviewers(bench.out, "A", "B")
     a("choose-double", columns=[COLUMN])
     assert a.work() == {"double": 1}
@@ -18,7 +18,9 @@ def test_a_typist_sees_neither_the_reading_nor_the_other_entry(bench, reviewers)
     assert a.next("double") is None, "one person cannot be both typists"
     item = b.next("double")
     assert not {"value", "symbols", "doubtful", "reason", "confidence", "said"} & item.keys()
-    assert "9000000001" not in json.dumps([item, b("sheet", leaf=leaf), b("value", leaf=leaf, field=PHONE)])
+    assert "9000000001" not in json.dumps(
+        [item, b("sheet", sheet_page=sheet_page), b("value", sheet_page=sheet_page, field=PHONE)]
+    )
     b.answer(item, "double", text="9000000001")
     assert bench.states() == [("9000000001", "verified")]
 
@@ -88,7 +90,7 @@ def test_spot_checks_favour_values_not_sheets(bench, reviewers):
     bench.add()
     full = bench.add(FILLED | {SECOND: "9876543211", "members[3].phone": "9876543212"})
     (a,) = reviewers(bench.out, "A")
-    share = sum(a.next("spot", column=COLUMN)["leaf"] == full for _ in range(400)) / 400
+    share = sum(a.next("spot", column=COLUMN)["sheet_page"] == full for _ in range(400)) / 400
     assert 0.63 < share < 0.87  # three of four, within 5.5 standard deviations
 
 
@@ -97,7 +99,7 @@ def test_a_careless_operator_is_found_out_and_reopened(bench, reviewers):
     a, b = reviewers(bench.out, "A", "B")
     a.correct(first, PHONE, "9000000001")
     a.correct(second, PHONE, "9000000001")
-    a("void", leaf=third, row="members[1]")
+    a("void", sheet_page=third, row="members[1]")
     assert "own decisions" in a.post("next", queue="spot", of="A").json["error"]
     b.settle("spot", "9876543210", of="A")
     b.settle("settle", "9876543210")

@@ -21,14 +21,14 @@ def test_accepting_what_is_shown_keeps_the_value_of_every_kind_of_field(tmp_path
     sheet = bench.add(values)
     (a,) = reviewers(bench.out, "A")
     kinds = {}
-    for page in a("sheet", leaf=sheet)["pages"]:
+    for page in a("sheet", sheet_page=sheet)["pages"]:
         for value in page["values"]:
             if value["value"]:
                 kinds.setdefault(
-                    spec.slots[value["field"]].question.type_name, (page["leaf"], value["field"])
+                    spec.slots[value["field"]].question.type_name, (page["sheet_page"], value["field"])
                 )
     assert kinds
-    for leaf, field in kinds.values():
-        item = a("value", leaf=leaf, field=field)
+    for sheet_page, field in kinds.values():
+        item = a("value", sheet_page=sheet_page, field=field)
         shown = {"symbols": item["symbols"]} if item["editor"] == "boxes" else {"text": item["value"]}
         assert a("correct", **about(item), **shown).get("value") == values[field], field

@@ -189,7 +189,7 @@ def test_duplicates_loose_pages_and_strangers_are_settled_side_by_side(tmp_path,
     bench.take(Unread("foreign", "it is none of the forms given"), "letter.jpg")
     with reviewing(bench.out) as person:
         person.press("n", "x")
-        assert person.page.locator(".twins canvas").count() == 2
+        assert person.page.locator(".duplicates canvas").count() == 2
         person.press("y", "j")
         assert "No page needs a person" in person.text
     assert rows(bench.out, "survey", "house", "clinic", "needs_review") == [("123456", "654321", "")]

@@ -1,5 +1,5 @@
 from reader import api
-from reader.sheets.join_pages import bind
+from reader.sheets.join_pages import join_into_sheets
 from reader.store.database import Store
 from tests.support.bench import FILLED, PHONE, TWO_PAGES, Bench
 
@@ -16,20 +16,20 @@ def uncoded(capture):
     return capture._replace(code=None)
 
 
-def suspect(bench, *leaves):
+def suspect(bench, *sheet_pages):
     """How alike two hands must be to raise a suspicion is tested with the reading."""
     with Store(bench.out) as store, store.writing():
-        for leaf in leaves:
-            for other in set(leaves) - {leaf}:
-                store.insert("suspects", leaf=leaf, other=other)
-        bind(store, list(leaves))
+        for sheet_page in sheet_pages:
+            for other in set(sheet_pages) - {sheet_page}:
+                store.insert("possible_duplicates", sheet_page=sheet_page, other=other)
+        join_into_sheets(store, list(sheet_pages))
 
 
 def test_a_suspected_duplicate_is_settled_before_its_values(bench, reviewers):
     first, second = bench.add(doubtful=[PHONE]), bench.add(doubtful=[PHONE])
     suspect(bench, first, second)
     (a,) = reviewers(bench.out, "A")
-    assert a.work() == {"twin": 2}
+    assert a.work() == {"duplicate": 2}
     same = a("pair", earlier=first, later=second, same=True)
     assert ([row["status"] for row in bench.table("pages")], a.work()) == (
         ["read", "duplicate"],
@@ -50,7 +50,7 @@ def test_undoing_the_middle_of_a_chain_of_duplicates_keeps_the_rest(bench, revie
     assert [row["sheet"] for row in bench.table("pages")] == [first] * 3
     a("undo", decisions=middle["saved"])
     assert [row["sheet"] for row in bench.table("pages")] == [first, second, second]
-    a("split", leaf=second)
+    a("split", sheet_page=second)
     assert [row["sheet"] for row in bench.table("pages")] == [first, second, third]
 
 
@@ -60,10 +60,10 @@ def test_photocopied_pages_are_joined_by_a_person_and_stay_so_in_a_merge(tmp_pat
     backs = [bench.add_page({"clinic": c}, page=2, ink=ink) for ink, c in enumerate(("333333", "444444"), 7)]
     (a,) = reviewers(bench.out, "A")
     assert a.work() == {"loose": 4}
-    assert [page["leaf"] for page in a("candidates", leaf=fronts[0])["candidates"]] == backs
-    assert a.post("join", leaf=fronts[0], other=fronts[1]).status_code == 409
-    a("join", leaf=fronts[0], other=backs[1])
-    a("join", leaf=backs[0], other=fronts[1])
+    assert [page["sheet_page"] for page in a("candidates", sheet_page=fronts[0])["candidates"]] == backs
+    assert a.post("join", sheet_page=fronts[0], other=fronts[1]).status_code == 409
+    a("join", sheet_page=fronts[0], other=backs[1])
+    a("join", sheet_page=backs[0], other=fronts[1])
     joined = [(fronts[0], "111111", "444444"), (fronts[1], "222222", "333333")]
     assert [(row["sheet"], row["house"], row["clinic"]) for row in bench.table("survey")] == joined
     assert a.work() == {}
@@ -79,13 +79,13 @@ def test_a_chain_of_joins_makes_one_sheet(tmp_path, reviewers):
     values = {"house": "111111", "clinic": "222222", "school": "333333"}
     one, two, three = (bench.add_page(values, page=page, edit=uncoded) for page in (1, 2, 3))
     (a,) = reviewers(bench.out, "A")
-    a("join", leaf=three, other=two)
-    last = a("join", leaf=two, other=one)
+    a("join", sheet_page=three, other=two)
+    last = a("join", sheet_page=two, other=one)
     (row,) = bench.table("survey")
     assert row.items() >= values.items()
     a("undo", decisions=last["saved"])
     assert [row["sheet"] for row in bench.table("pages")] == [one, two, two]
-    a("join", leaf=one)
+    a("join", sheet_page=one)
     assert a.work() == {"loose": 1}
 
 

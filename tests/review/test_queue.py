@@ -2,6 +2,7 @@ import pytest
 
 from formkit.readings import Reading
 from reader.store.database import Store
+from reader.store.settings import REVIEW_BELOW
 from tests.support.bench import FILLED, PHONE, ROSTER, SECOND, Bench, about
 
 
@@ -53,11 +54,11 @@ def test_a_correction_clears_the_flags_of_a_total_also_with_empty_rows(tmp_path,
     total = {"type": "number", "name": "total", "max": 999, "total_of": "loans.amount"}
     table = {"type": "table", "name": "loans", "rows": 4, "columns": [amount]}
     bench = Bench(tmp_path, {"id": "ledger", "fields": [table, total]})
-    leaf = bench.add({"loans[1].amount": "10", "loans[2].amount": "70", "total": "30"})
+    sheet_page = bench.add({"loans[1].amount": "10", "loans[2].amount": "70", "total": "30"})
     (a,) = reviewers(bench.out, "A")
     assert a.work() == {"check": 3}
-    assert "add up" in a.correct(leaf, "loans[2].amount", "21")["warning"]
-    a.correct(leaf, "loans[2].amount", "20")
+    assert "add up" in a.correct(sheet_page, "loans[2].amount", "21")["warning"]
+    a.correct(sheet_page, "loans[2].amount", "20")
     assert a.work() == {}
 
 
@@ -67,7 +68,7 @@ def test_two_tabs_get_different_items_and_never_overwrite_each_other(bench, revi
     first, second = a.next(), b.next()
     assert {first["field"], second["field"]} == {PHONE, SECOND}
     assert c.next() is None
-    b.correct(first["leaf"], first["field"], "9000000001")
+    b.correct(first["sheet_page"], first["field"], "9000000001")
     late = a.post("answer", queue="check", **about(first), text="9000000002")
     assert (late.status_code, late.json["error"][:9]) == (409, "B decided")
     assert bench.states(first["field"]) == [("9000000001", "verified")]
@@ -76,17 +77,17 @@ def test_two_tabs_get_different_items_and_never_overwrite_each_other(bench, revi
 
 
 def test_undo_brings_back_the_decision_before_and_keeps_the_record(bench, reviewers):
-    leaf = bench.add(doubtful=[PHONE])
+    sheet_page = bench.add(doubtful=[PHONE])
     a, b = reviewers(bench.out, "A", "B")
-    first = a.correct(leaf, PHONE, "9000000001")["saved"]
-    second = b.correct(leaf, PHONE, "9000000002")["saved"]
+    first = a.correct(sheet_page, PHONE, "9000000001")["saved"]
+    second = b.correct(sheet_page, PHONE, "9000000002")["saved"]
     assert a.post("undo", decisions=first).status_code == 409
     assert a.post("undo", decisions=second).status_code == 409
     b("undo", decisions=second)
     assert bench.states() == [("9000000001", "verified")]
     a("undo", decisions=first)
     assert bench.states() == [("9876543210", "review")]
-    history = a("sheet", leaf=leaf)["history"][::-1]
+    history = a("sheet", sheet_page=sheet_page)["history"][::-1]
     assert [(h["operator"], h["topic"], h["old"], h["value"]) for h in history] == [
         ("A", "value", "9876543210", "9000000001"),
         ("B", "value", "9000000001", "9000000002"),
@@ -96,10 +97,10 @@ def test_undo_brings_back_the_decision_before_and_keeps_the_record(bench, review
 
 
 def test_unreadable_is_told_from_blank_and_a_blanked_speck_leaves_no_row(bench, reviewers):
-    leaf = bench.add(FILLED | {SECOND: "1"})
+    sheet_page = bench.add(FILLED | {SECOND: "1"})
     (a,) = reviewers(bench.out, "A")
     a.answer(a.next(), text="")
-    a.correct(leaf, "members[1].consent", "", unreadable=True)
+    a.correct(sheet_page, "members[1].consent", "", unreadable=True)
     (row,) = bench.table("roster-members")
     assert (row["row"], row["consent"], row["unreadable"]) == ("1", "", "consent")
     confidences = {row["field"]: float(row["confidence"]) for row in bench.table("values")}
@@ -117,14 +118,14 @@ def test_doubtful_handwriting_can_stay_a_picture_and_be_typed_later(bench, revie
 
 
 def test_rows_and_sheets_are_voided_and_restored(bench, reviewers):
-    leaf = bench.add(FILLED | {SECOND: "9876543211"}, doubtful=[SECOND])
+    sheet_page = bench.add(FILLED | {SECOND: "9876543211"}, doubtful=[SECOND])
     (a,) = reviewers(bench.out, "A")
-    a("void", leaf=leaf, row="members[2]")
+    a("void", sheet_page=sheet_page, row="members[2]")
     assert ([row["row"] for row in bench.table("roster-members")], a.work()) == (["1"], {})
-    a("void", leaf=leaf, row="")
+    a("void", sheet_page=sheet_page, row="")
     assert bench.table("roster") == []
-    a("void", leaf=leaf, row="", restore=True)
-    restored = a("void", leaf=leaf, row="members[2]", restore=True)
+    a("void", sheet_page=sheet_page, row="", restore=True)
+    restored = a("void", sheet_page=sheet_page, row="members[2]", restore=True)
     assert bench.states(SECOND) == [("9876543211", "review")]
     a("undo", decisions=restored["saved"])
     assert bench.states(SECOND) == []
@@ -149,7 +150,7 @@ def test_a_fix_in_the_grid_vouches_for_its_own_cell_only(bench, reviewers):
 def test_the_grid_clears_a_value_whose_many_small_doubts_add_up(bench, reviewers):
     slight = {at: {"0": 0.998, "?": 0.002} for at in range(1, 9)}
     with Store(bench.out) as store:
-        store.insert("settings", name="review_below", value=0.987)
+        REVIEW_BELOW.set(store, 0.987)
     bench.add_page(FILLED | {PHONE: "9000000003"}, edit=rereading(bench, PHONE, slight))
     (a,) = reviewers(bench.out, "A")
     zeros = a("cells", kind="digit", symbol="0", doubtful=True)["cells"]
@@ -205,7 +206,7 @@ def test_search_finds_values_and_files(bench, reviewers, text, copies):
         ({"symbols": ["1"]}, "10 boxes"),
         ({"text": "9876543210", "operator": " "}, "name"),
         ({"text": "1", "field": "members[9].phone"}, "no field"),
-        ({"text": "1", "leaf": "' OR 1 --"}, "no longer"),
+        ({"text": "1", "sheet_page": "' OR 1 --"}, "no longer"),
         ({"text": "1", "queue": "other"}, "no queue"),
     ],
 )

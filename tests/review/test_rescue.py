@@ -44,9 +44,11 @@ def test_a_file_that_has_changed_since_is_not_taken_for_the_page(office, reviewe
     shutil.move(office.scan(paper.pixels, "other", "clean"), office.file)
     (a,) = reviewers(office.out, "A")
     request = placing(a, office.form)
-    leaf = a("rescue", **request)["leaf"]
-    assert a("value", leaf=leaf, field="meets")["value"] == "monthly"
-    assert [(h["operator"], h["topic"]) for h in a("sheet", leaf=leaf)["history"]] == [("A", "rescue")]
+    sheet_page = a("rescue", **request)["sheet_page"]
+    assert a("value", sheet_page=sheet_page, field="meets")["value"] == "monthly"
+    assert [(h["operator"], h["topic"]) for h in a("sheet", sheet_page=sheet_page)["history"]] == [
+        ("A", "rescue")
+    ]
     assert a.post("rescue", **request).status_code == 409
 
 
@@ -59,5 +61,7 @@ def test_a_page_that_is_read_on_insisting_has_every_value_flagged(tmp_path, revi
     assert office.read().unread
     (a,) = reviewers(office.out, "A")
     assert "does not line up" in a("rescue", **placing(a, office.form))["warning"]
-    leaf = a("rescue", **placing(a, office.form), insist=True)["leaf"]
-    assert {value["status"] for value in a("sheet", leaf=leaf)["pages"][0]["values"]} == {"review"}
+    sheet_page = a("rescue", **placing(a, office.form), insist=True)["sheet_page"]
+    assert {value["status"] for value in a("sheet", sheet_page=sheet_page)["pages"][0]["values"]} == {
+        "review"
+    }

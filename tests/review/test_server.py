@@ -30,21 +30,21 @@ def request(server, path, body=None, **headers):
 @pytest.fixture(scope="module")
 def served(tmp_path_factory):
     bench = Bench(tmp_path_factory.mktemp("served"))
-    leaf = bench.add(doubtful=[PHONE])
+    sheet_page = bench.add(doubtful=[PHONE])
     with Server("review", bench.out) as server:
-        yield server, leaf
+        yield server, sheet_page
 
 
 def test_only_its_own_page_gets_an_answer(served):
-    server, leaf = served
+    server, sheet_page = served
     own = server.url.rsplit("/", 2)[0]
     assert own.startswith("http://127.0.0.1:")
     assert request(server, "api/next", {}, Origin=own)[0].status == 200
     for path, body, headers in [
         ("/", None, {}),
-        (f"/picture/{leaf}", None, {}),
+        (f"/picture/{sheet_page}", None, {}),
         ("/wrong-secret/api/next", {}, {}),
-        (f"picture/{leaf}", None, {"Host": "other.example"}),
+        (f"picture/{sheet_page}", None, {"Host": "other.example"}),
         ("api/next", {}, {"Origin": "http://other.example"}),
         ("api/next", {}, {"Origin": "null"}),
     ]:
@@ -54,7 +54,7 @@ def test_only_its_own_page_gets_an_answer(served):
 
 
 def test_it_serves_no_other_file_and_lets_nothing_be_cached(served):
-    server, leaf = served
+    server, sheet_page = served
     for path in (
         "static/../app.py",
         "static/..%2Fapp.py",
@@ -63,7 +63,7 @@ def test_it_serves_no_other_file_and_lets_nothing_be_cached(served):
         "results.sqlite",
     ):
         assert request(server, path)[0].status == 404
-    picture, _ = request(server, f"picture/{leaf}")
+    picture, _ = request(server, f"picture/{sheet_page}")
     assert (picture.status, picture.headers["Cache-Control"]) == (200, "no-store")
     assert "default-src 'none'" in request(server, "")[0].headers["Content-Security-Policy"]
 

@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from reader.sheets import intake
 from reader.store.database import Store
+from reader.store.pages import File
 from tests.support import made_up
 from tests.support.desk import Desk
 
@@ -49,19 +49,19 @@ class Bench(Desk):
     def add(self, values=FILLED, **options):
         return super().add(values, picture=PICTURE, **options)
 
-    def add_page(self, values, *, page=1, copy=1, ink=None, edit=lambda capture: capture, name=None):
+    def add_page(self, values, *, page=1, copy=1, ink=None, edit=lambda scan: scan, name=None):
         """One page in a file of its own. Another `ink` is another paper with the same copy number."""
         self.files += 1
-        capture, hand = (
-            made_up.made_up_capture(self.form.template, values, copy=number, page=page, picture=PICTURE)
+        scan, hand = (
+            made_up.made_up_scan(self.form.template, values, copy=number, page=page, picture=PICTURE)
             for number in (copy, ink or copy)
         )
-        return self.take(edit(capture._replace(hand=hand.hand)), name)
+        return self.take(edit(scan._replace(hand=hand.hand)), name)
 
     def take(self, outcome, name=None):
-        file = intake.File(name or f"page-{self.files}.jpg", f"{self.out} {name} {self.files}", "", 1)
+        file = File(name or f"page-{self.files}.jpg", f"{self.out} {name} {self.files}", "", 1)
         with Store(self.out) as store, store.writing():
-            intake.add_page(store, file, 1, outcome, "batch", "2026-03-05T10:00:00+00:00")
+            self.intake(store).add_page(file, 1, outcome, "batch", "2026-03-05T10:00:00+00:00")
         return file.page_id(1)
 
     def states(self, path=PHONE):
@@ -94,12 +94,12 @@ class Person:
         self("leave")
         return answer
 
-    def correct(self, leaf, path, text, **body):
-        return self("correct", **about(self("value", leaf=leaf, field=path)), text=text, **body)
+    def correct(self, sheet_page, path, text, **body):
+        return self("correct", **about(self("value", sheet_page=sheet_page, field=path)), text=text, **body)
 
     def work(self):
         return {kind: count for kind, count in self("status")["work"].items() if count}
 
 
 def about(item):
-    return {key: item[key] for key in ("leaf", "field", "version")}
+    return {key: item[key] for key in ("sheet_page", "field", "version")}

@@ -8,10 +8,11 @@ from formkit.checker import parse_spec
 from formkit.printing.build import build
 from reader import api
 from reader.publish import publish
-from reader.sheets import intake
 from reader.sheets.decide import decide
+from reader.sheets.intake import Intake
 from reader.store.database import Store
 from reader.store.decisions import VOID
+from reader.store.pages import File
 from tests.support import made_up
 from tests.support.office import read_csv
 
@@ -62,7 +63,11 @@ class Desk:
         self.form = form or build(parse_spec(spec), folder / "form", run=made_up.RUN, **printing)
         self.out, self.copies = folder / "results", 0
         with Store(self.out, create=True) as store, store.writing():
-            intake.add_form(store, self.form.template, self.form.pdf.read_bytes())
+            (forms := self.intake(store)).update_known_forms()
+            forms.finish()
+
+    def intake(self, store):
+        return Intake(store, [self.form.template], lambda _: self.form.pdf.read_bytes())
 
     def add(self, values, *, doubtful=(), name=None, copy=None, pages=None, day="2026-03-05", picture=b""):
         """Returns the sheet's id. The same `copy` under another `name` is a second scan of one sheet."""
@@ -70,21 +75,21 @@ class Desk:
         copy, template = copy or self.copies, self.form.template
         pages = pages or range(1, len(template.pages) + 1)
         digest = sha256(f"{template.fingerprint} {name} {copy}".encode()).hexdigest()
-        file = intake.File(name or f"{copy}.pdf", digest, "", len(pages))
+        file = File(name or f"{copy}.pdf", digest, "", len(pages))
         with Store(self.out) as store, store.writing():
             for number, page in enumerate(pages, 1):
-                capture = made_up.made_up_capture(
+                scan = made_up.made_up_scan(
                     template, values, copy=copy, page=page, doubtful=frozenset(doubtful), picture=picture
                 )
-                intake.add_page(store, file, number, capture, day, f"{day}T10:00:00+00:00")
+                self.intake(store).add_page(file, number, scan, day, f"{day}T10:00:00+00:00")
             return store.one(
-                "SELECT sheet FROM captures JOIN leaves ON leaves.id = leaf WHERE captures.id = ?",
+                "SELECT sheet FROM scans JOIN sheet_pages ON sheet_pages.id = sheet_page WHERE scans.id = ?",
                 file.page_id(1),
             )
 
     def correct(self, sheet, path, value):
         with api.Results(self.out) as results:
-            results.correct(sheet, path, value, operator="test")
+            results.correct(sheet, path, value, operator="test", insist=True)
 
     def void(self, sheet, row=""):
         with Store(self.out) as store:

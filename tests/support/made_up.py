@@ -19,10 +19,12 @@ from formkit.template.files import Form
 from formkit.template.model import Batch, Run, Template
 from formkit.template.page_code import PageCode
 from reader.alignment.blank_page import BlankPage
-from reader.outcomes import THUMBNAIL_LEVELS, THUMBNAIL_SIDE, Capture
+from reader.outcomes import THUMBNAIL_LEVELS, THUMBNAIL_SIDE, Scan
 from reader.sheets import intake
 from reader.simulation.writer import sample_values
 from reader.store.database import Store
+from reader.store.forms import add_form
+from reader.store.pages import File
 
 ROSTER = Path(__file__).parents[2] / "examples" / "shg-roster.json"
 RUN = "madeup"
@@ -32,7 +34,7 @@ DOUBTFUL_SHARE = 0.02
 FIRST_DAY = datetime(2026, 1, 1, tzinfo=UTC)
 
 
-def made_up_capture(
+def made_up_scan(
     template: Template,
     values: Mapping[str, str],
     *,
@@ -40,7 +42,7 @@ def made_up_capture(
     page: int = 1,
     doubtful: frozenset[str] = frozenset(),
     picture: bytes = b"",
-) -> Capture:
+) -> Scan:
     """What reading a page would give if it saw exactly `values`, and was unsure of the `doubtful` paths."""
     layout = template.pages[page - 1]
     readings = [Reading({})] * len(layout.cells)
@@ -58,7 +60,7 @@ def made_up_capture(
     ink[[reading.best == BLANK for reading in readings]] = 0
     carried = tuple(values.get(question.name, "") for question in template.spec.given_at_printing)
     code = PageCode(template.id, template.fingerprint, page, RUN, copy, carried)
-    return Capture(template.fingerprint, page, code, readings, zlib.compress(ink.tobytes(), 1), picture)
+    return Scan(template.fingerprint, page, code, readings, zlib.compress(ink.tobytes(), 1), picture)
 
 
 def _values(template: Template, number: int) -> dict[str, str]:
@@ -95,7 +97,7 @@ def fill(
         jpegs = _blank_pictures(form) if pictures else [b""] * len(form.template.pages)
     template = replace(form.template, runs=(Run(RUN, (Batch(1, 10**7, {}),)),))
     with Store(folder, create=True) as store, store.writing():
-        intake.add_form(store, template, pdf)
+        add_form(store, template, pdf)
         for number in range(first, first + count):
             values, random = _values(template, number), Random(number)
             doubtful = frozenset(
@@ -103,10 +105,8 @@ def fill(
                 for path, value in values.items()
                 if value not in ("", "no") and random.random() < doubtful_share
             )
-            file = intake.File(f"scans/roster-{number:06}.pdf", f"made up {number}", "", len(jpegs))
+            file = File(f"scans/roster-{number:06}.pdf", f"made up {number}", "", len(jpegs))
             day = (FIRST_DAY + timedelta(number // SHEETS_A_DAY)).isoformat()
             for page, jpeg in enumerate(jpegs, 1):
-                capture = made_up_capture(
-                    template, values, copy=number, page=page, doubtful=doubtful, picture=jpeg
-                )
-                intake.add_page(store, file, page, capture, day, day)
+                scan = made_up_scan(template, values, copy=number, page=page, doubtful=doubtful, picture=jpeg)
+                intake.add_page(store, file, page, scan, day, day)

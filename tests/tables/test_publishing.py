@@ -23,9 +23,9 @@ from reader.publish import publish
 from reader.sheets import intake, views
 from reader.sheets import refresh as sheets
 from reader.sheets.decide import decide, undo
-from reader.store import decisions
+from reader.store import blocks, decisions
 from reader.store.database import Store
-from reader.tables import cache as blocks
+from reader.store.pages import File
 from reader.tables import update
 from reader.tables.xlsx import workbook
 from tests.support import made_up
@@ -70,7 +70,7 @@ def written_whole(folder):
     fresh.mkdir()
     with Store(folder) as store, closing(sqlite3.connect(fresh / STORE_NAME)) as copy:
         store.db.backup(copy)
-        copy.executescript("DELETE FROM memos")
+        copy.executescript("DELETE FROM cache")
     api.merge([], fresh)
     return contents(fresh)
 
@@ -109,8 +109,10 @@ class Life:
         with Store(self.out) as store:
             decide(store, *what, operator="test")
 
-    def any_leaf(self, condition="1"):
-        row = self.any_row(f"SELECT id FROM leaves WHERE sheet IS NOT NULL AND {condition} ORDER BY number")
+    def any_sheet_page(self, condition="1"):
+        row = self.any_row(
+            f"SELECT id FROM sheet_pages WHERE sheet IS NOT NULL AND {condition} ORDER BY number"
+        )
         return row and row[0]
 
     def do_read(self):
@@ -130,7 +132,7 @@ class Life:
 
     def take(self, name, content, outcome):
         with Store(self.out) as store, store.writing():
-            intake.add_page(store, intake.File(name, content, "", 1), 1, outcome, "batch", "2026-03-05")
+            intake.add_page(store, File(name, content, "", 1), 1, outcome, "batch", "2026-03-05")
 
     def do_fail(self):
         """With few names, so that a file is also copied again."""
@@ -141,7 +143,7 @@ class Life:
         if file := self.any_row(
             "SELECT digest FROM files JOIN pages ON file = number WHERE status = 'failed'"
         ):
-            capture = made_up.made_up_capture(self.benches[0].form.template, values(self.random), copy=26)
+            capture = made_up.made_up_scan(self.benches[0].form.template, values(self.random), copy=26)
             self.take(f"moved {file[0][:5]}.jpg", file[0], capture)
 
     def do_dismiss(self):
@@ -149,14 +151,16 @@ class Life:
             self.decide(page[0], decisions.DISMISS, "", "yes")
 
     def do_correct(self):
-        if leaf := self.any_leaf("page = 1"):
-            self.decide(leaf, decisions.VALUE, PHONE, self.random.choice(PHONES))
+        if sheet_page := self.any_sheet_page("page = 1"):
+            self.decide(sheet_page, decisions.VALUE, PHONE, self.random.choice(PHONES))
 
     def do_void(self):
-        self.decide(self.any_leaf(), decisions.VOID, self.random.choice(["", "members[1]"]), "yes")
+        self.decide(self.any_sheet_page(), decisions.VOID, self.random.choice(["", "members[1]"]), "yes")
 
     def kin(self, condition):
-        query = "SELECT a.id, b.id FROM leaves a JOIN leaves b USING (fingerprint) WHERE a.sheet = a.id"
+        query = (
+            "SELECT a.id, b.id FROM sheet_pages a JOIN sheet_pages b USING (fingerprint) WHERE a.sheet = a.id"
+        )
         return self.any_row(f"{query} AND b.sheet = b.id AND {condition} ORDER BY a.number, b.number")
 
     def do_join(self):
@@ -170,7 +174,7 @@ class Life:
     def do_undo(self):
         if row := self.any_row("SELECT id FROM decisions WHERE topic != 'undo' ORDER BY number"):
             with Store(self.out) as store, store.writing():
-                undo(store, *decisions.find_decisions(store, "id = ?", row[0]), operator="test")
+                undo(store, decisions.find_decision(store, row[0]), operator="test")
 
     def do_merge(self):
         other = Bench(self.folder / "other", form=self.benches[0].form)
@@ -179,7 +183,7 @@ class Life:
         api.merge(other.out, self.out)
 
     def do_purge(self):
-        sheet = self.any_leaf("sheet = id")
+        sheet = self.any_sheet_page("sheet = id")
         wishes = [{"person": [self.random.choice(PHONES)]}] * 3 + [{"sheet": [sheet]}, {"field": ["meets"]}]
         self.benches[0].purge(**self.random.choice(wishes))
 
@@ -356,7 +360,7 @@ def test_a_purge_leaves_no_memo_of_its_values_and_nothing_that_a_kill_left(tmp_p
     bench.add({"block": "Wazirganj", PHONE: ASHA})
     bench.publish()
     with Store(bench.out) as store:
-        (memo,) = store.row("SELECT memo FROM memos WHERE file = 'results.xlsx' AND topic LIKE 'values %'")
+        (memo,) = store.row("SELECT content FROM cache WHERE file = 'results.xlsx' AND topic LIKE 'values %'")
     shutil.copy(bench.out / "values.csv", bench.out / ".pages.csv.partial")
     bench.purge(field=["block"])
     left = b"".join(file.read_bytes() for file in bench.out.iterdir())

@@ -21,8 +21,8 @@ export async function gridView(root, { group = 0, all = "", after = 0 }) {
 
   async function fix(changes) {
     const { versions } = await decide("fix", { cells: changes.map(([cell, holds]) => ({ ...cell, symbol: holds })) });
-    for (const [leaf, field, version] of versions) {
-      for (const cell of cells) if (cell.leaf === leaf && cell.field === field) cell.version = version;
+    for (const [sheet_page, field, version] of versions) {
+      for (const cell of cells) if (cell.sheet_page === sheet_page && cell.field === field) cell.version = version;
     }
     for (const [cell, holds] of changes) cell.holds = holds;
     draw();
@@ -38,7 +38,7 @@ export async function gridView(root, { group = 0, all = "", after = 0 }) {
       draw();
       if (kind === "mark") flip();
     };
-    return h("div.tile", { onclick, "data-field": cell.field, "data-leaf": cell.leaf, "data-index": cell.index, title: cell.field },
+    return h("div.tile", { onclick, "data-field": cell.field, "data-sheet_page": cell.sheet_page, "data-index": cell.index, title: cell.field },
       await crop(cell.picture, cell.size, region, h("i.outline", { style: over(cell.box, region) })), h("b"));
   }));
 

@@ -24,8 +24,8 @@ export async function itemCard(item, send, extras = []) {
   async function save(answer, { byItself = false } = {}) {
     const same = JSON.stringify(answer) === JSON.stringify(warned.answer);
     await work(async () => {
-      const { leaf, field, version } = item;
-      const fault = await send({ ...answer, leaf, field, version, insist: same });
+      const { sheet_page, field, version } = item;
+      const fault = await send({ ...answer, sheet_page, field, version, insist: same });
       if (byItself) savedByItself = performance.now();
       if (!fault) return;
       warned = { answer, editorHeld: JSON.stringify(editor.answer()) };
@@ -53,7 +53,7 @@ export async function itemCard(item, send, extras = []) {
   const width = (region[2] * Math.max(MIN_ZOOM, Math.min(MAX_ZOOM, fitting))) / Math.min(...item.size);
   const context = await contextOf(item, unit);
 
-  const card = h("section.item.stack", { "data-leaf": item.leaf, "data-field": item.field },
+  const card = h("section.item.stack", { "data-sheet_page": item.sheet_page, "data-field": item.field },
     h("div.row.between", h("h1", label(item.label), item.row > 0 && h("span.badge", `row ${item.row}`)), reasonOf(item)),
     h("div.stage", { style: { width: `${width}px` } },
       pictures.map((picture, index) => [pictures.length > 1 && h("p.quiet", index ? "A later picture" : "The first picture"), picture]),

@@ -8,7 +8,7 @@ import { call, decide, undo } from "./session.js";
 import { link, sentence, source, table } from "./words.js";
 import { nextWork } from "./work.js";
 
-const figure = async (page) => h("figure", h("figcaption.quiet", h("a", { href: link("sheet", { leaf: page.leaf }) }, source(page)),
+const figure = async (page) => h("figure", h("figcaption.quiet", h("a", { href: link("sheet", { sheet_page: page.sheet_page }) }, source(page)),
   page.pages > 1 && ` · page ${page.number} of the form`, page.copy !== null && ` · copy ${page.copy}`), await crop(page.picture, page.size));
 
 export async function pagesView(root) {
@@ -22,9 +22,9 @@ export async function pagesView(root) {
     }
   }
 
-  async function twinCard([earlier, later], others) {
-    const say = (same) => () => settle("pair", { earlier: earlier.leaf, later: later.leaf, same });
-    return h("section.stack.twins",
+  async function duplicateCard([earlier, later], others) {
+    const say = (same) => () => settle("pair", { earlier: earlier.sheet_page, later: later.sheet_page, same });
+    return h("section.stack.duplicates",
       h("h1", "Are these two pictures of the same paper?"),
       h("div.row", action("The same: count it once", "y", say(true)), action("Different: keep both", "d", say(false)), others),
       h("div.beside", await figure(earlier), await figure(later)));
@@ -43,17 +43,17 @@ export async function pagesView(root) {
       h("h1", candidates.length ? "Do these pages belong together?" : "This sheet lacks pages"),
       h("p.notice", sentence(page.note), !candidates.length && " Scan them, and run the same command again."),
       h("div.row",
-        candidates.length > 0 && action("Join them", "j", () => settle("join", { leaf: page.leaf, other: candidates[shown].leaf })),
+        candidates.length > 0 && action("Join them", "j", () => settle("join", { sheet_page: page.sheet_page, other: candidates[shown].sheet_page })),
         candidates.length > 1 && [action("Previous", "ArrowLeft", () => turn(-1)), action(`Next of ${candidates.length}`, "ArrowRight", () => turn(1))],
-        action("Leave it incomplete", "l", () => settle("join", { leaf: page.leaf })), others),
+        action("Leave it incomplete", "l", () => settle("join", { sheet_page: page.sheet_page })), others),
       h("div.beside", await figure(page), beside));
   }
 
   async function show() {
-    const { unread, twins, loose, dismissed, layouts } = await call("pages");
+    const { unread, duplicates, loose, dismissed, layouts } = await call("pages");
     const cases = [
       ...unread.map((page) => (others) => rescueCard(page, layouts, show, [action("Not a form", "x", () => settle("dismiss", page)), others])),
-      ...twins.map((pair) => (others) => twinCard(pair, others)),
+      ...duplicates.map((pair) => (others) => duplicateCard(pair, others)),
       ...loose.map((page) => (others) => looseCard(page, others)),
     ];
     position = cases.length ? position % cases.length : 0;

@@ -31,7 +31,7 @@ export async function queueView(root, parameters, step) {
   }
 
   async function send(item, name, body) {
-    const prefer = { leaf: item.leaf, field: item.field };
+    const prefer = { sheet_page: item.sheet_page, field: item.field };
     try {
       const answer = await decide(name, { ...parameters, ...body }, { prefer });
       if (answer.warning) return answer.warning;
@@ -53,8 +53,8 @@ export async function queueView(root, parameters, step) {
     const card = !item ? await cleared(next, undoing) : await itemCard(item, (body) => send(item, "answer", body), [
       action("Skip", "s", () => show({ skip: true })),
       undoing,
-      !item.blind && item.row > 0 && action("Void row", "v", () => send(item, "void", { leaf: item.leaf, row: item.row_name })),
-      !item.blind && action("Whole sheet", "w", () => (location.hash = link("sheet", { leaf: item.leaf, field: item.field }))),
+      !item.blind && item.row > 0 && action("Void row", "v", () => send(item, "void", { sheet_page: item.sheet_page, row: item.row_name })),
+      !item.blind && action("Whole sheet", "w", () => (location.hash = link("sheet", { sheet_page: item.sheet_page, field: item.field }))),
     ]);
     fill(root,
       h("div.row.between", progress(next), queue === "double" && h("a", { href: link("double") }, "Choose fields"),

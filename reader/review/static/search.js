@@ -21,7 +21,7 @@ export async function searchView(root) {
   }
 
   const row = (hit) => [
-    h("a", { href: link("sheet", { leaf: hit.leaf, field: hit.matches[0]?.[0] ?? "" }) }, source(hit)),
+    h("a", { href: link("sheet", { sheet_page: hit.sheet_page, field: hit.matches[0]?.[0] ?? "" }) }, source(hit)),
     [label(hit.title.slice(0, 1)), hit.pages > 1 && `, page ${hit.number}`],
     hit.matches.map(([field, value]) => h("div", h("bdi.value", value), " ", h("bdi.quiet", field))),
     hit.note ? sentence(hit.note) : hit.doubts > 0 && `${counted(hit.doubts, "value")} flagged`,

@@ -13,7 +13,7 @@ const DEEDS = {
   rescue: "placed the page", undo: "undid a step on",
 };
 
-export async function sheetView(root, { leaf, field }) {
+export async function sheetView(root, { sheet_page, field }) {
   let values = [];
   let cursor = -1;
   let overlaid = true;
@@ -36,12 +36,12 @@ export async function sheetView(root, { leaf, field }) {
   }
 
   const change = async (name, body) => (await decide(name, body), show());
-  const voidRow = (value) => change("void", { leaf: value.leaf, row: value.row_name, restore: value.void });
+  const voidRow = (value) => change("void", { sheet_page: value.sheet_page, row: value.row_name, restore: value.void });
 
   async function edit(value) {
     if (!value) return;
     if (value.void) throw new Error("This row is void. Press V to bring it back.");
-    const item = await call("value", { leaf: value.leaf, field: value.field });
+    const item = await call("value", { sheet_page: value.sheet_page, field: value.field });
     async function send(body) {
       try {
         const { warning } = await decide("correct", body);
@@ -69,7 +69,7 @@ export async function sheetView(root, { leaf, field }) {
     const text = value.reason === "unreadable" ? "unreadable" : !symbols && value.value;
     const onclick = unlessBusy(() => (point(values.indexOf(value), false), edit(value)));
     const title = [value.label[0], value.value, value.reason].filter(Boolean).join(" · ");
-    value.leaf = page.leaf;
+    value.sheet_page = page.sheet_page;
     value.element = h(`div.laid.${value.void ? "void" : value.status}`,
       { style: over(region, [0, 0, ...page.size]), onclick, title, "data-field": value.field },
       !value.void && (text ? h("b", { dir: "auto" }, text) : symbols));
@@ -77,7 +77,7 @@ export async function sheetView(root, { leaf, field }) {
   }
 
   async function show() {
-    const sheet = await call("sheet", { leaf });
+    const sheet = await call("sheet", { sheet_page });
     const [first] = sheet.pages;
     values = sheet.voided ? [] : sheet.pages.flatMap((page) => page.values);
     const pages = await Promise.all(sheet.pages.map(async (page) => h("figure.page",
@@ -98,8 +98,8 @@ export async function sheetView(root, { leaf, field }) {
           if (!values[cursor]?.row) throw new Error("Go to a value of that row first.");
           return voidRow(values[cursor]);
         }),
-        action(sheet.voided ? "Restore sheet" : "Void sheet", "x", () => change("void", { leaf, row: "", restore: sheet.voided }), ".danger"),
-        sheet.joined && action("Take apart", "t", () => change("split", { leaf })),
+        action(sheet.voided ? "Restore sheet" : "Void sheet", "x", () => change("void", { sheet_page, row: "", restore: sheet.voided }), ".danger"),
+        sheet.joined && action("Take apart", "t", () => change("split", { sheet_page })),
         action("Undo", "z", undo),
         action("Back", "Escape", () => history.back())),
       sheet.history.length > 0 && [h("h2", "Record"), table(["Who and when", "What"], sheet.history.map(recordRow))])));

@@ -11,7 +11,7 @@ export const QUEUES = {
   spot: { cleared: "No value is left to draw" },
 };
 
-export const pagesLeft = (work) => work.unread + work.twin + work.loose;
+export const pagesLeft = (work) => work.unread + work.duplicate + work.loose;
 
 /** What to turn to once the screen `finished` is cleared. */
 export async function nextWork(finished) {
