@@ -12,6 +12,11 @@ VOID = "x"
 NOT_A_DIGIT = "?"
 """A digit box with a scribble, a letter or a correction in it."""
 
+STRUCK = "#"
+"""In the string of an open cell, something that is struck out."""
+
+DITTO_MARK = '"'
+
 MARK = "mark"
 """A mark box that was ticked, crossed or ringed, or filled by someone who fills them all."""
 
@@ -58,7 +63,7 @@ class Decoded(NamedTuple):
     """The handwriting is kept as a picture, and `value` is empty until someone types it."""
 
     candidates: tuple[str, ...] = ()
-    """Other likely values for a reviewer to choose from, the likeliest first."""
+    """The likeliest values, best first, for a person to choose from."""
 
 
 def first_doubt(readings: Iterable[Reading]) -> str:

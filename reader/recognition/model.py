@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,6 +17,10 @@ from reader.recognition.views import UNCHANGED, VIEWS, show
 SHIPPED = Path(__file__).parent.parent / "models"
 MODEL_FORMAT = 1
 DESCRIPTION = "model.json"
+LINE = "line"
+"""Both the view and the only network of a model for open cells."""
+
+OTHER_KINDS = ("number", "word", "letter")
 NOT_DIGITS = ("blank", "void", "other", "letter")
 """A digit model's last classes. Latin letters stand apart, as many are digits of other scripts."""
 
@@ -43,17 +47,22 @@ class Outputs(NamedTuple):
     embedding: Array
 
 
+def open_network(path: Path) -> Any:
+    """LiteRT's interpreter, which has no types."""
+    from ai_edge_litert.interpreter import Interpreter
+
+    try:
+        with quietly():
+            runner = Interpreter(model_content=read_bytes(path, 500), num_threads=1)
+            runner.allocate_tensors()
+    except (RuntimeError, ValueError) as error:
+        raise damaged(path) from error
+    return runner
+
+
 class Network:
     def __init__(self, path: Path, classes: int) -> None:
-        from ai_edge_litert.interpreter import Interpreter
-
-        self._classes = classes
-        try:
-            with quietly():
-                self._runner = Interpreter(model_content=read_bytes(path, 500), num_threads=1)
-                self._runner.allocate_tensors()
-        except (RuntimeError, ValueError) as error:
-            raise damaged(path) from error
+        self._classes, self._runner = classes, open_network(path)
         (source,), (result,) = self._runner.get_input_details(), self._runner.get_output_details()
         self._input, self._output = self._runner.tensor(source["index"]), self._runner.tensor(result["index"])
         self._width = int(result["shape"][-1])
@@ -84,16 +93,27 @@ def read_description(folder: Path) -> Json:
             )
         sound = (
             description.keys() >= {"kind", "design"}
-            and description["view"] in (*VIEWS, UNCHANGED)
+            and description["view"] in (*VIEWS, UNCHANGED, LINE)
             and np.array(description["shares"], float).shape == (len(description["classes"]),)
             and set(description["reads"]) <= set(scripts_in(description["classes"]))
-            and description["history"].keys() <= {"quick", "careful"}
+            and description["history"].keys() <= {"quick", "careful", LINE}
         )
     except (AttributeError, KeyError, TypeError, ValueError):
         sound = False
     if not sound:
         raise damaged(path)
     return description
+
+
+def folder_for(kind: str, own: Path | None) -> Path:
+    """The model for a kind of cell. A user's folder holds digits itself, and other kinds in folders."""
+    if own is not None:
+        found = {name: own / name for name in OTHER_KINDS if (own / name).is_dir()}
+        if not found or (own / DESCRIPTION).exists():
+            found["digit"] = own
+        if kind in found:
+            return found[kind]
+    return SHIPPED / kind
 
 
 class Model:

@@ -1,13 +1,17 @@
-"""Sets of real handwritten digits, and how one is lifted off its paper and set down again."""
+"""Sets of real handwriting, and how a character is lifted off its paper and set down again."""
 
+import re
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
 import cv2
 import numpy as np
 
+from formkit.drawing.style import NUMERALS
 from formkit.errors import InputError
 from formkit.files import replacing
 from reader.arrays import Array, Grey, Ink
@@ -35,23 +39,57 @@ class HandwritingSet:
         return HandwritingSet(self.name, self.images[rows], self.labels[rows], self.writers[rows])
 
 
+@dataclass(frozen=True)
+class LineSet:
+    """Pictures of any width whose labels are strings: numbers, words or single capitals."""
+
+    name: str
+    pictures: list[Grey]
+    labels: list[str]
+
+    @property
+    def script(self) -> str:
+        return next((part for part in self.name.split("-") if part in NUMERALS), "latin")
+
+    @cached_property
+    def has_signs(self) -> bool:
+        """Some sets label the digits alone, and leave out stops, commas and dashes."""
+        return not all(map(str.isdecimal, self.labels))
+
+    @cached_property
+    def kind(self) -> str:
+        """The kind of cell that it shows."""
+        if not any(char.isalpha() for label in self.labels for char in label):
+            return "number"
+        return "letter" if all(re.fullmatch("[A-Z0-9]", label) for label in self.labels) else "word"
+
+    def subset(self, rows: Sequence[int] | Array) -> "LineSet":
+        part = LineSet(self.name, [self.pictures[r] for r in rows], [self.labels[r] for r in rows])
+        vars(part).update(kind=self.kind, has_signs=self.has_signs)  # which a few labels may not show
+        return part
+
+
 def _arrays(path: Path) -> dict[str, Array]:
     with ZipFile(path) as archive:
         if sum(member.file_size for member in archive.infolist()) > MAX_SET_MB * 2**20:
             raise ValueError(f"it unpacks to over {MAX_SET_MB} MB")
     with np.load(path) as data:
         images, labels = data["images"], data["labels"].ravel()
-        arrays = {name: data.get(name, np.full(labels.shape, usual)) for name, usual in OPTIONAL.items()}
+        usual = OPTIONAL | {"widths": images.shape[2] if images.ndim > 2 else 0}
+        arrays = {name: data.get(name, np.full(labels.shape, value)) for name, value in usual.items()}
     if images.ndim == 4 and images.shape[3] == 1:  # as Keras has them
         images = images[..., 0]
     if images.dtype != np.uint8 or images.ndim != 3 or min(images.shape[1:]) < 8:
         raise ValueError("its images are not N x height x width bytes, of 8 pixels or more each way")
-    arrays["labels"] = labels
     if any(a.shape != images.shape[:1] or a.dtype.kind not in "iu" for a in arrays.values()):
-        raise ValueError("labels, writer and split must each hold one whole number for each image")
-    if not np.isin(labels, range(10)).all():
+        raise ValueError("writer, split and widths must each hold one whole number for each image")
+    if labels.shape != images.shape[:1] or labels.dtype.kind not in "iuU":
+        raise ValueError("its labels must be one whole number, or one string, for each image")
+    if labels.dtype.kind != "U" and not np.isin(labels, range(10)).all():
         raise ValueError("it has labels other than 0 to 9")
-    return {**arrays, "images": dark_on_light(images)}
+    if (arrays["widths"] < 8).any():
+        raise ValueError("it has widths of under 8 pixels")
+    return {**arrays, "labels": labels, "images": dark_on_light(images)}
 
 
 def dark_on_light(images: Grey) -> Grey:
@@ -59,7 +97,8 @@ def dark_on_light(images: Grey) -> Grey:
     return ~images if len(images) and np.median(images[:1000]) < 40 else images
 
 
-def load_handwriting(path: Path, split: int) -> HandwritingSet:
+def load_set(path: Path, split: int) -> HandwritingSet | LineSet:
+    """Digits if its labels are numbers, and lines if they are strings."""
     try:
         data = _arrays(path)
     except (OSError, EOFError, KeyError, ValueError, BadZipFile, zlib.error) as error:
@@ -67,8 +106,27 @@ def load_handwriting(path: Path, split: int) -> HandwritingSet:
             f"{path} is not a handwriting set: {getattr(error, 'strerror', None) or error}. "
             "Give an .npz file with the arrays images and labels, and if known writer and split."
         ) from error
+    if data["labels"].dtype.kind == "U":
+        pictures = [
+            image[:, :width].copy() for image, width in zip(data["images"], data["widths"], strict=True)
+        ]
+        return LineSet(path.stem, pictures, data["labels"].tolist()).subset(
+            np.flatnonzero(data["split"] == split)
+        )
     whole = HandwritingSet(path.stem, data["images"], data["labels"].astype(int), data["writer"])
     return whole.subset(data["split"] == split)
+
+
+def load_handwriting(path: Path, split: int) -> HandwritingSet:
+    if isinstance(digits := load_set(path, split), LineSet):
+        raise InputError(f"{path} is labelled with strings. Give a set of digits, labelled 0 to 9.")
+    return digits
+
+
+def load_lines(path: Path, split: int) -> LineSet:
+    if isinstance(lines := load_set(path, split), HandwritingSet):
+        raise InputError(f"{path} holds single digits. Give a set that is labelled with strings.")
+    return lines
 
 
 def save_handwriting(path: Path, digits: HandwritingSet) -> None:

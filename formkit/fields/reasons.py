@@ -1,0 +1,43 @@
+"""Why a written value must be looked at: it breaks its field's rule, or could be meant otherwise."""
+
+from formkit.reasons import Reason
+
+GAP_INSIDE = Reason("gap_inside", "there is a gap inside the number")
+PART_EMPTY = Reason("part_empty", "a part of it is empty")
+SPOILT_BOX = Reason("spoilt_box", "a box holds a correction, or something that does not belong there")
+ONLY_TICKED = Reason("only_ticked", "a box is ticked, but no digit is written")
+MAY_BE_MINUS = Reason("may_be_minus", "a dash before the number may be a minus")
+
+CORRECTED = Reason("corrected", "something in it is struck out")
+DITTO = Reason("ditto", "it is a ditto mark")
+NOT_UNDERSTOOD = Reason("not_understood", "what is written does not fit this field")
+TWO_MEANINGS = Reason("two_meanings", "it may mean {first} or {second}")
+TOO_MANY_DECIMALS = Reason("too_many_decimals", "it has more decimals than the field's {allowed}")
+NOT_LATIN = Reason("not_latin", "it does not look like Latin letters")
+UNLISTED = Reason("unlisted", 'it does not look like anything on the list "{list}"')
+LIST_LACKING = Reason("list_lacking", "the form's PDF does not carry its list; read with the template")
+
+TOO_SHORT = Reason("too_short", "it has {count} of the {needed} digits that it needs")
+TOO_FEW_LETTERS = Reason("too_few_letters", "it has {count} of the {needed} characters that it needs")
+TOO_LONG = Reason("too_long", "it has {count} digits, and may have only {allowed}")
+OFF_PATTERN = Reason("off_pattern", "it does not have the form {pattern}")
+OFF_ALPHABET = Reason("off_alphabet", 'it holds "{character}", which this field does not allow')
+CHECK_DIGIT = Reason("check_digit", "its check digit does not match")
+NO_PHONE = Reason("no_phone", "it is not a phone number in {region}")
+NO_MOBILE = Reason("no_mobile", "it is not a mobile number")
+BELOW = Reason("below_least", "it is less than {least}")
+ABOVE = Reason("above_most", "it is more than {most}")
+
+NOT_A_DATE = Reason("not_a_date", "it is not written like a date")
+NOT_A_TIME = Reason("not_a_time", "it is not written like a time")
+DATE_INCOMPLETE = Reason("date_incomplete", "the date is not complete")
+NO_SUCH_DATE = Reason("no_such_date", "there is no such date")
+NOT_SOLAR = Reason("not_solar", "the year is not a Solar Hijri one")
+TOO_EARLY = Reason("too_early", "it is before {first}")
+TOO_LATE = Reason("too_late", "it is after {last}")
+TIME_INCOMPLETE = Reason("time_incomplete", "the time is not complete")
+NO_SUCH_TIME = Reason("no_such_time", "there is no such time")
+SHORT_MINUTES = Reason("short_minutes", "the minutes need two digits")
+OUT_OF_HOURS = Reason("out_of_hours", "it is not between {first} and {last}")
+WRONG_HALF_OF_DAY = Reason("wrong_half_of_day", "{time} does not go with {half}")
+NO_HALF_OF_DAY = Reason("no_half_of_day", "it needs a tick for either am or pm")

@@ -1,0 +1,151 @@
+"""Finds the writing that belongs to an open cell, among rules, print and the neighbours' ink."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from reader.arrays import Array, Grey
+from reader.recognition.framing import MAX_SAMPLING_STEP
+from reader.recognition.line_view import bar, darkness
+
+LINE = 40
+"""Pixels for the height of a line of writing, which is the cell's own height up to `TALLEST_LINE`."""
+
+TALLEST_LINE = 10
+"""Millimetres. People do not write larger in a taller cell."""
+
+MARGIN = 14
+"""Pixels that are cut around a cell. Its rules are looked for this far from where the blank has them."""
+
+STROKE = 20
+"""Of 255: the darkness below which nothing is ink."""
+
+SPECK = 4
+"""Pixels. Without anything longer, a cell is empty."""
+
+SHARED = 0.3
+"""A stroke with this share of its ink on each side of a rule may belong to either cell."""
+
+TAIL = 0.3
+"""Ink that hangs in from another row by less than this share of a line is no entry."""
+
+
+class Found(NamedTuple):
+    dark: Grey
+    """The cell's own writing as a line network is trained on it, with no more than level rules."""
+
+    ink: Array
+    """Which of its pixels are strokes."""
+
+    strength: float
+    """The darkness of its darkest stroke, from 0 to 1."""
+
+    spills: bool
+    """Whether some of it may belong to the cell beside it, or goes on out of view."""
+
+
+def crop_size(width: float, height: float) -> tuple[int, int]:
+    """The pixels for a cell of so many millimetres, without the margin."""
+    scale = LINE / min(height, TALLEST_LINE)
+    return max(1, round(width * scale)), round(height * scale)
+
+
+def cut_open(grey: Grey, corners: Array, size: tuple[int, int]) -> Grey:
+    """The `darkness` of a cell and its margin."""
+    finer = int(np.ceil(np.linalg.norm(corners[3] - corners[0]) / size[1] / MAX_SAMPLING_STEP))
+    frame = (np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * size + MARGIN) * finer - 0.5
+    onto_scan = cv2.getPerspectiveTransform(frame.astype(np.float32), corners.astype(np.float32))
+    whole = (size[0] + 2 * MARGIN, size[1] + 2 * MARGIN)
+    how = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    large = (whole[0] * finer, whole[1] * finer)
+    crop = cv2.warpPerspective(grey, onto_scan, large, flags=how, borderMode=cv2.BORDER_REPLICATE)
+    return darkness(cv2.resize(crop, whole, interpolation=cv2.INTER_AREA) if finer > 1 else crop)
+
+
+def _rules(dark: Grey) -> tuple[Grey, Grey]:
+    """The level and the upright lines that are longer than any stroke. They may bend or lean."""
+
+    def along(thicker: Array, long: Array) -> Grey:
+        return cv2.morphologyEx(cv2.dilate(dark, thicker), cv2.MORPH_OPEN, long)
+
+    level = along(bar(3, 1), bar(1, min(1.6 * LINE, dark.shape[1] - MARGIN)))
+    return level, along(bar(1, 3), bar(1.1 * LINE, 1))
+
+
+def _edges(rules: Array, printed: Array) -> tuple[int, int]:
+    """Where the cell begins and ends along one axis, given the mean darkness of rules on scan and blank."""
+    edges = []
+    for expected in (MARGIN, len(rules) - MARGIN):
+        near = np.arange(expected - MARGIN + 2, expected + MARGIN - 2)
+        found = rules[near] * (1 - np.abs(near - expected) / (1.5 * MARGIN))
+        is_ruled = printed[near].max() > STROKE and found.max() > STROKE / 2
+        edges.append(int(near[found.argmax()]) + 1 if is_ruled else expected)
+    return (edges[0], edges[1]) if edges[1] - edges[0] > SPECK else (MARGIN, len(rules) - MARGIN)
+
+
+class Printed(NamedTuple):
+    """What the blank shows around a cell."""
+
+    rows: Array
+    columns: Array
+    """The mean darkness of the rules along each row and column."""
+
+    other: Grey
+    """255 on and beside the print that is no long rule."""
+
+    @classmethod
+    def of(cls, dark: Grey) -> "Printed":
+        level, upright = _rules(dark)
+        rest = cv2.subtract(dark, cv2.dilate(cv2.max(level, upright), bar(3, 3))) > 2 * STROKE
+        short_sides = dark > 2 * STROKE
+        short_sides[:, MARGIN + 3 : -MARGIN - 3] = False
+        other = cv2.dilate((rest | (short_sides & (level < STROKE))) * np.uint8(255), bar(3, 3))
+        return cls(level.mean(axis=1), upright.mean(axis=0), other)
+
+
+def own_writing(dark: Grey, printed: Printed) -> Found | None:
+    """None if the cell is empty."""
+    level, upright = _rules(dark)
+    top, bottom = _edges(level[:, MARGIN:-MARGIN].mean(axis=1), printed.rows)
+    left, right = _edges(upright[MARGIN:-MARGIN].mean(axis=0), printed.columns)
+    # A rule is darker in some places than all along, so more than itself is taken away.
+    rules = cv2.max(level, upright)
+    strokes = cv2.subtract(dark, cv2.add(rules, rules))
+    strokes = cv2.subtract(strokes, printed.other)
+    strength = int(cv2.blur(strokes[top:bottom, left:right], (2, 2)).max())
+    if strength < STROKE:
+        return None
+    solid = (strokes > max(0.6 * STROKE, 0.25 * strength)).view(np.uint8)
+    # Strokes are joined again where a rule was taken out of them.
+    crossing = cv2.morphologyEx(solid, cv2.MORPH_CLOSE, bar(7, 7)).astype(bool) & (dark > 0.3 * strength)
+    solid = solid | crossing
+    count, parts, stats, _ = cv2.connectedComponentsWithStats(solid)
+    x, y, wide, high, area = stats.T
+    in_row = np.bincount(parts[top:bottom].ravel(), minlength=count)
+    inside = np.bincount(parts[top:bottom, left:right].ravel(), minlength=count)
+    at_rule = (y + high < top + 4) | (y > bottom - 4)
+    is_tail = ((y <= top + 1) & (y + high < top + TAIL * LINE) & (y < top - 2)) | (
+        (y + high > bottom + 2) & (y > bottom - TAIL * LINE) & (high > 0.4 * LINE)
+    )
+    ours = (in_row > 0.45 * area) & ~is_tail & ~at_rule
+    ours[0] = False
+    own = ours & (inside >= 0.5 * in_row)
+    sizeable = np.maximum(wide, high) > SPECK
+    shared = ours & (high > TAIL * LINE) & (inside > SHARED * in_row)
+    spills = shared & ((inside < (1 - SHARED) * in_row) | (x == 0) | (x + wide == dark.shape[1]))
+    if not (own & sizeable).any():
+        own = spills | (own & (area > SPECK) & (y > top + 6) & (y + high < bottom - 6))
+        if not own.any():
+            return None
+        sizeable = own
+    ink = own[parts]
+    near_ink = cv2.dilate(ink.view(np.uint8), bar(3, 3)) > 0
+    foreign = cv2.dilate(solid, bar(3, 3)) | printed.other | (upright > STROKE / 2)
+    clean = np.where((foreign > 0) & ~near_ink, np.minimum(level, dark), dark)
+    main = own & sizeable
+    first, last = y[main].min(), (y + high)[main].max()
+    spare = max(round(0.3 * (last - first)), (round(0.9 * LINE) - last + first) // 2)
+    start, end = max(0, x[own].min() - 8), (x + wide)[own].max() + 8
+    window = np.s_[max(0, first - spare) : last + spare, start:end]
+    return Found(np.ascontiguousarray(clean[window]), ink[window], strength / 255, bool(spills.any()))
