@@ -9,15 +9,17 @@ from formkit.readings import UNTYPED
 from reader.sheets.entries import IMAGE, VERIFIED, ink_of
 from reader.sheets.join_pages import follow_pair_decisions, join_into_sheets
 from reader.sheets.open_page import OpenPage, pages_of
-from reader.sheets.refresh import answerable, broken_rules, refresh
+from reader.sheets.refresh import answerable, broken_rules, refresh, refresh_all
 from reader.sheets.values import row_of
 from reader.sheets.wording import worded
 from reader.store.database import Store, now
 from reader.store.decisions import (
     CELL,
+    EVERYWHERE,
     JOIN,
     PAIR,
     REOPEN,
+    SHAPE,
     SPOT,
     TYPED,
     UNDO,
@@ -85,6 +87,10 @@ def record(store: Store, decision: Decision) -> None:
         follow_pair_decisions(store, decision.scan)
     elif (sheet_page := sheet_page_of(store, decision.scan)) and topic == JOIN:
         join_into_sheets(store, [sheet_page])
+    elif sheet_page and topic == SHAPE and decision.field.endswith(EVERYWHERE):
+        form = store.template(page_row(store, sheet_page).fingerprint).id
+        for version in (template for template in store.templates() if template.id == form):
+            refresh_all(store, version.fingerprint)
     elif sheet_page:
         refresh(store, page_row(store, sheet_page).sheet)
 

@@ -25,6 +25,14 @@ REOPEN = "reopen"
 VOID = "void"
 """`field` is a table row, such as `members[3]`, or empty for the whole sheet."""
 
+KEEP = "keep"
+"""`field` is a table row, or empty for the page, that counts although it seems to be struck out."""
+
+SHAPE = "shape"
+"""`field` is a shape of mark, with EVERYWHERE after it for all sheets of the form. `value` is yes or no."""
+
+EVERYWHERE = " everywhere"
+
 PAIR = "pair"
 """`field` is an earlier sheet page, and `value` is `same` or `different`."""
 
@@ -35,7 +43,7 @@ ALONE = "alone"
 """The other pages of this sheet page's sheet are not among the scans."""
 
 DISMISS = "dismiss"
-"""`scan` is a page that could not be read, and is not a form."""
+"""`scan` is a page that could not be read. `value` is NOT_A_FORM or SCAN_AGAIN."""
 
 RESCUE = "rescue"
 """`scan` is a page that was read after a person placed its corners."""
@@ -44,6 +52,7 @@ UNDO = "undo"
 """The decision that this one replaces is as if it had never been made."""
 
 UNREADABLE = "unreadable"
+NOT_A_FORM, SCAN_AGAIN = "yes", "again"
 
 
 class Decision(NamedTuple):
@@ -174,6 +183,16 @@ def standing_for_page(store: Store, scan: str) -> Standing:
 
 def is_dismissed(store: Store, page: str) -> bool:
     return (DISMISS, "") in standing_for_page(store, page)
+
+
+def shapes_everywhere(store: Store, form: str) -> dict[str, Decision]:
+    """By shape, what people last settled for all sheets of the form with this id."""
+    of_form = """topic = ? AND field LIKE ? AND EXISTS (
+        SELECT 1 FROM pages WHERE pages.id = decisions.scan AND form = ?)"""
+    made = _find(store, of_form, SHAPE, f"%{EVERYWHERE}", form)
+    undos = [d for scan in {d.scan for d in made} for d in history_of_scan(store, scan) if d.topic == UNDO]
+    standing = _standing(made + undos)
+    return {field.removesuffix(EVERYWHERE): found[-1] for (_, field), found in standing.items()}
 
 
 def standing_beside(store: Store, scan: str, topic: str) -> Standing:

@@ -11,7 +11,10 @@ CHECK, WRITE, DOUBLE, SETTLE = "check", "write", "double", "settle"
 DUPLICATE, LOOSE = "duplicate", "loose"
 """Of a whole sheet page: it may be there twice, and its sheet lacks pages."""
 
-KINDS = (CHECK, WRITE, DOUBLE, SETTLE, DUPLICATE, LOOSE)
+STRUCK = "void"
+"""Of a table row, or with an empty field of the sheet page: to say whether it was struck out."""
+
+KINDS = (CHECK, WRITE, DOUBLE, SETTLE, DUPLICATE, LOOSE, STRUCK)
 OPEN_TO = "FROM tasks WHERE kind = ?1 AND typist IS NOT ?2"
 
 
