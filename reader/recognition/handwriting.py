@@ -30,16 +30,26 @@ def read_writing(cells: Cells) -> list[Reading]:
     # Between a few specks and a short word, a person decides.
     written = np.interp(amounts / LEAST_WRITING, (0.5, 0.9, 1.5, 3, 4), (0, 0.02, 0.5, 0.96, 1))
     outer = zip(written, cells.windows(THICK), strict=True)
-    doubts = [COVERED if ink > 0.5 and _is_overlaid(picture[w], blank.picture[w]) else "" for ink, w in outer]
+    doubts = [COVERED if ink > 0.5 and is_overlaid(picture[w], blank.picture[w]) else "" for ink, w in outer]
     readings = readings_of(np.column_stack([1 - written, written]), (BLANK, INK), doubts)
-    if any(cell.field in blank.print_runs.preprinted for cell in cells.cells) and (
-        copy := page_as_printed(blank, cells.code)
-    ):
-        printed, given = copy
-        for index, (cell, window) in enumerate(zip(cells.cells, windows, strict=True)):
-            if cell.field in given and _is_altered(picture[window], printed[window]):
-                readings[index] = Reading({ALTERED: 1.0})
-    return readings
+    printed = printed_readings(cells)
+    return [
+        printed[at] if at in printed and printed[at].best == ALTERED else r for at, r in enumerate(readings)
+    ]
+
+
+def printed_readings(cells: Cells) -> dict[int, Reading]:
+    """For each cell that this copy has a value printed in, whether that is still as it was."""
+    picture, blank = cells.alignment.picture, cells.alignment.blank
+    some = any(cell.field in blank.print_runs.preprinted for cell in cells.cells)
+    if not some or not (copy := page_as_printed(blank, cells.code)):
+        return {}
+    printed, given = copy
+    return {
+        at: Reading({ALTERED if _is_altered(picture[window], printed[window]) else INK: 1.0})
+        for at, (cell, window) in enumerate(zip(cells.cells, cells.windows(-INSET), strict=True))
+        if cell.field in given
+    }
 
 
 def _is_altered(window: Grey, printed: Grey) -> bool:
@@ -50,7 +60,7 @@ def _is_altered(window: Grey, printed: Grey) -> bool:
     return _stroke_area(added | lost, speck=2) >= LEAST_CHANGE
 
 
-def _is_overlaid(window: Grey, printed: Grey) -> bool:
+def is_overlaid(window: Grey, printed: Grey) -> bool:
     """Whether something broader than a pen lies across the outline, such as a thumb."""
     thick = cv2.dilate(window, np.ones((THICK, THICK), np.uint8), borderValue=255)
     return bool(cv2.max(thick, printed).min() < 200)

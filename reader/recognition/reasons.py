@@ -21,3 +21,7 @@ OTHER_NUMERALS = Reason("other_numerals", "it looks like {script} numerals, whic
 PLACED_BY_HAND = Reason(
     "placed_by_hand", "the page was placed by hand, and its print does not confirm the place"
 )
+SPILLS = Reason("runs_over", "the writing runs over into the next cell")
+RUBBED_OUT = Reason("rubbed_out", "it is much fainter than the rest of the page, and may be rubbed out")
+TWO_LINES = Reason("two_lines", "there is more in it than one line of writing")
+NUMERALS_UNREAD = Reason("numerals_unread", "{script} numerals are read in boxes only")

@@ -1,6 +1,7 @@
 """Pen strokes of our own: digits, marks and scribbles as paths in a unit box."""
 
 from collections.abc import Sequence
+from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -9,6 +10,7 @@ from numpy.random import Generator
 from reader.arrays import Ink, Points
 
 Strokes = list[Points]
+Option = TypeVar("Option")
 
 # Each digit has several styles. A style is strokes parted by "|"; a stroke is a smooth curve
 # through points "xy" on a grid of 0 to 9, with y downwards.
@@ -60,8 +62,8 @@ def trace(style: str, rng: Generator, tremor: float = 0.03) -> Strokes:
     return strokes
 
 
-def pick(styles: Sequence[str], rng: Generator) -> str:
-    return styles[int(rng.integers(len(styles)))]
+def pick(options: Sequence[Option], rng: Generator) -> Option:
+    return options[int(rng.integers(len(options)))]
 
 
 def ring(rng: Generator, radius: float) -> Strokes:

@@ -16,7 +16,7 @@ from formkit.template.cell_kinds import cell_kind
 from formkit.template.model import Cell, Page
 from reader.arrays import Array, Grey, Ink
 from reader.simulation import pen
-from reader.simulation.handwriting import DOT_ZERO_SCRIPTS, HandwritingSet, lift, set_down
+from reader.simulation.handwriting import DOT_ZERO_SCRIPTS, HandwritingSet, LineSet, lift, set_down
 from reader.simulation.numerals import STYLES
 
 PEN_COLOURS = {
@@ -56,8 +56,16 @@ class Spot(NamedTuple):
 class Writer:
     """One person with one pen. Digits come from a handwriting set, or else from strokes of our own."""
 
-    def __init__(self, rng: Generator, sets: Sequence[HandwritingSet] = ()) -> None:
-        self.rng = rng
+    def __init__(self, rng: Generator, handwriting: Sequence[HandwritingSet | LineSet] = ()) -> None:
+        self.rng, sets = rng, [s for s in handwriting if isinstance(s, HandwritingSet)]
+        self.lines = [s for s in handwriting if isinstance(s, LineSet)]
+        self.letters: dict[str, list[Grey]] = {}
+        for capitals in (s for s in self.lines if s.kind == "letter"):
+            for picture, letter in zip(capitals.pictures, capitals.labels, strict=True):
+                self.letters.setdefault(letter, []).append(picture)
+        self.pictures: dict[str, Grey] = {}
+        """By field, a real number or word to put in its open cell."""
+
         self.colour = PEN_COLOURS[str(rng.choice(list(PEN_COLOURS), p=PEN_SHARES))]
         self.pen_mm = rng.uniform(0.3, 0.55)
         self.size, self.slant = rng.uniform(0.55, 0.8), rng.normal(0.04, 0.08)
