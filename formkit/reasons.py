@@ -36,6 +36,19 @@ class Reason(str):
         """Whether it is among the reasons, with whatever details."""
         return any(reason.partition(" ")[0] == self for reason in reasons.split("\n"))
 
+    def taken_from(self, reasons: str) -> str:
+        """The other reasons."""
+        return joined(reason for reason in reasons.split("\n") if not self.within(reason))
+
+
+def details_of(reasons: str) -> dict[str, Any]:
+    """Of all the reasons together. An earlier one's stand."""
+    found: dict[str, Any] = {}
+    for code, _, packed in (reason.partition(" ") for reason in reasons.split("\n")):
+        if packed and code in WORDINGS:
+            found = json.loads(packed) | found
+    return found
+
 
 def joined(reasons: Iterable[str]) -> str:
     return "\n".join(filter(None, reasons))

@@ -138,7 +138,9 @@ def forms(store: Store) -> list[FormRecord]:
     versions: dict[str, list[Template]] = {}
     for template in map(store.template, forms_with_sheets(store) or store.fingerprints()):
         versions.setdefault(template.id, []).append(template)
-    return [FormRecord(id, each, _columns(each), _reworded(store, each)) for id, each in versions.items()]
+    return [
+        FormRecord(id, each, _columns(each), _reworded(store, each)) for id, each in sorted(versions.items())
+    ]
 
 
 def _reworded(store: Store, versions: list[Template]) -> dict[str, list[Wording]]:

@@ -27,6 +27,7 @@ RENAMES = (
     "DROP INDEX decisions_by_capture",
     "DROP TABLE IF EXISTS blocks",
     "DROP TABLE IF EXISTS memos",
+    "ALTER TABLE scans ADD ink BLOB",
     "ALTER TABLE forms ADD sensitive TEXT",
     "UPDATE pages SET status = 'recognised' WHERE status = 'captured'",
     "UPDATE tasks SET kind = 'duplicate' WHERE kind = 'twin'",

@@ -29,8 +29,8 @@ def _unpacked(text: str) -> list[Reading]:
 
 
 def _columns(scan: Scan, symbols: str) -> dict[str, object]:
-    code = scan.code and str(scan.code)
-    return {"code": code, "symbols": symbols, "readings": _packed(scan.readings), "hand": scan.hand}
+    code, readings = scan.code and str(scan.code), _packed(scan.readings)
+    return {"code": code, "symbols": symbols, "readings": readings, "hand": scan.hand, "ink": scan.ink}
 
 
 def add_scan(store: Store, id: str, scan: Scan, symbols: str, sheet_page: str, file: int, page: int) -> int:
@@ -53,12 +53,12 @@ def set_adds(store: Store, id: str, *, adds: bool) -> None:
 
 def load_scan(store: Store, id: str) -> Scan:
     """Without its picture."""
-    fingerprint, number, code, readings, hand = store.row(
-        "SELECT fingerprint, sheet_pages.page, code, readings, hand "
+    fingerprint, number, code, readings, hand, ink = store.row(
+        "SELECT fingerprint, sheet_pages.page, code, readings, hand, ink "
         "FROM scans JOIN sheet_pages ON sheet_pages.id = home WHERE scans.id = ?",
         id,
     )
-    return Scan(fingerprint, number, parse_page_code(code or ""), _unpacked(readings), hand, b"")
+    return Scan(fingerprint, number, parse_page_code(code or ""), _unpacked(readings), hand, b"", ink or b"")
 
 
 def readings_of(

@@ -27,7 +27,7 @@ CREATE TABLE IF NOT EXISTS pictures (id TEXT PRIMARY KEY, jpeg BLOB);
 -- One picture of a form's page, read. `home` is its sheet page before anyone called two the same.
 CREATE TABLE IF NOT EXISTS scans (
     number INTEGER PRIMARY KEY, id TEXT UNIQUE, sheet_page TEXT, home TEXT, file INTEGER, page INTEGER,
-    adds INTEGER, code TEXT, symbols TEXT, readings TEXT, hand BLOB);
+    adds INTEGER, code TEXT, symbols TEXT, readings TEXT, hand BLOB, ink BLOB);
 CREATE INDEX IF NOT EXISTS scans_by_sheet_page ON scans (sheet_page);
 CREATE INDEX IF NOT EXISTS scans_by_home ON scans (home);
 CREATE TABLE IF NOT EXISTS lookup_keys (hash INTEGER, scan INTEGER, PRIMARY KEY (hash, scan)) WITHOUT ROWID;
