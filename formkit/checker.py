@@ -16,6 +16,7 @@ from formkit.fields.groups import Container
 from formkit.fields.nesting import walk
 from formkit.fields.table import Table
 from formkit.files import HALF_CHARACTER, AnyPath, Json, parse_json, read_bytes
+from formkit.rules.indicators import indicator_problems
 from formkit.rules.problems import expression_problems, list_problems, with_lists, without_unused_columns
 from formkit.spec.model import Spec
 from formkit.spec.names import is_reserved
@@ -67,6 +68,7 @@ def checked_spec(data: Any, folder: Path, *, laid_out: bool = True) -> Spec:
     if not found and not any(problem.path.startswith("$.lists") for problem in problems):
         found += list_problems(spec, lists, set_aside)
     found += expression_problems(spec, set_aside)
+    found += indicator_problems(spec, set_aside)
     if problems or found:
         misfits = _layout_problems(Spec(_without_skips(mended), folder)) if laid_out else []
         raise SpecError(sorted([*problems, *found, *misfits], key=_place))

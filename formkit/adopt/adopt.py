@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from hashlib import sha256
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from formkit.adopt.blank_reference import without_entries
 from formkit.checker import checked_spec
 from formkit.errors import Problem, SpecError
 from formkit.fields import Field, Question, field_types
+from formkit.fields.table import Table
 from formkit.files import Json
 from formkit.printing.pdf import picture_pdf
 from formkit.spec.model import Spec
@@ -21,6 +23,7 @@ from formkit.spec.names import as_id
 from formkit.spec.schema import (
     FORM_PROPERTIES,
     NEEDS_PLUGIN,
+    PLACING_KEYS,
     SPEC_FORMAT,
     by_type,
     document,
@@ -41,9 +44,26 @@ BELOW = {**list_of(list_of(ref("box")), maxItems=499), "description": "The colum
 BOX = {"box": ref("box")}
 BOXES = {"boxes": list_of(ref("box"), minItems=1, maxItems=500)}
 OPTION = record({"value": {"type": "string"}, "label": ref("label"), **BOX}, "value", "box")
-SIZED_BY_BOXES = {"digits": "length", "phone": "length", "number": "length", "tally": "max"}
+SIZED_BY_BOXES = {
+    "digits": "length",
+    "phone": "length",
+    "number": "length",
+    "letters": "length",
+    "tally": "max",
+}
 ONE_BOX = ("checkbox", "text", "signature", "barcode")
-ABOUT_DRAWING = ("other", "groups", "lines", "width", "height")
+ABOUT_DRAWING = (
+    *("other", "groups", "lines", "width", "height", *PLACING_KEYS),
+    *("option_columns", "picture_height", "coded", "code_key", "answers"),
+)
+OPEN_CELL_SIZES: Json = {"digits": {"length": 20, "min_length": 1}, "number": {"length": 12}}
+"""For an open cell whose field sets no limit of its own."""
+
+TURN = {
+    **list_of({"enum": [0, 90, 180, 270]}),
+    "description": "Degrees clockwise for each page of the reference. The boxes are those of the turned "
+    "pages.",
+}
 
 
 def _adoptable_schema(kind: type[Field], **extra: Json) -> Json:
@@ -55,7 +75,11 @@ def _adoptable_schema(kind: type[Field], **extra: Json) -> Json:
     dropped = (*ABOUT_DRAWING, SIZED_BY_BOXES.get(name))
     own = {key: rule for key, rule in schema["properties"].items() if key not in dropped}
     required = dict.fromkeys([*(key for key in schema["required"] if key not in dropped), *geometry])
-    return record({**own, **extra, **geometry}, *required)
+    if "writing" not in kind.properties:
+        return record({**own, **extra, **geometry}, *required)
+    sized = {key: rule for key, rule in schema["properties"].items() if key == SIZED_BY_BOXES.get(name)}
+    either = record({**own, **sized, **extra, **BOX, **BOXES}, *(key for key in required if key != "boxes"))
+    return {**either, "if": {"required": ["box"]}, "else": {"required": ["boxes"]}}
 
 
 def fields_file_schema() -> Json:
@@ -66,6 +90,7 @@ def fields_file_schema() -> Json:
     table = {
         "type": {},
         **{key: ref(key) for key in ("name", "label", "relevant")},
+        **{key: Table.properties[key] for key in ("writing", "rows_of")},
         "page": PAGE,
         "columns": list_of(columns, minItems=1, maxItems=60),
     }
@@ -74,10 +99,19 @@ def fields_file_schema() -> Json:
     properties = {
         **FORM_PROPERTIES,
         "size": list_of({"type": "number", "minimum": 1}, minItems=2, maxItems=2),
+        "turn": TURN,
         "reference_is_blank": {"type": "boolean"},
         "fields": list_of(by_type(fields, NEEDS_PLUGIN), minItems=1, maxItems=1000),
     }
     return document("formkit fields file", record(properties, "fields"))
+
+
+def turned(pictures: Sequence[NDArray[np.uint8]], description: Json) -> list[NDArray[np.uint8]]:
+    """The reference's pages the right way up."""
+    turns = chain(description.get("turn", ()), repeat(0))
+    return [
+        np.ascontiguousarray(np.rot90(p, -int(turn) // 90)) for p, turn in zip(pictures, turns, strict=False)
+    ]
 
 
 def locate(
@@ -91,12 +125,12 @@ def locate(
             "id": as_id(default_id),
             "correction": "none",
             **{key: value for key, value in description.items() if key in FORM_PROPERTIES},
-            "fields": [_settings(field) for field in description["fields"]],
+            "fields": [_settings(field, description.get("writing")) for field in description["fields"]],
         },
         folder,
         laid_out=False,
     )
-    return spec, _pages(pictures, description, spec)
+    return spec, _pages(turned(pictures, description), description, spec)
 
 
 def adopt(
@@ -107,6 +141,7 @@ def adopt(
     The files of master lists are looked for in `folder`.
     """
     spec, pages = locate(pictures, description, default_id, folder)
+    pictures = turned(pictures, description)
     if not description.get("reference_is_blank", True):
         pictures = [
             without_entries(picture, page.cells) for picture, page in zip(pictures, pages, strict=True)
@@ -121,15 +156,33 @@ def adopt(
     )
 
 
-def _settings(field: Json) -> Json:
-    """The field as a spec would give it."""
+def _is_free(field: Json, writing: str | None) -> bool:
+    """On a form with free writing, a field that lists several boxes still has one digit in each."""
+    if "writing" not in field_types()[field["type"]].properties or "columns" in field:
+        return False
+    if "writing" in field:
+        return bool(field["writing"] == "free")
+    return "box" in field or (writing == "free" and len(field["boxes"]) == 1)
+
+
+def _settings(field: Json, writing: str | None) -> Json:
+    """The field as a spec would give it. `writing` is that of the table or form that it is in."""
     settings = {key: value for key, value in field.items() if key not in ("page", "box", "boxes", "below")}
     if field["type"] == "table":
-        settings["columns"] = [_settings(column) for column in field["columns"]]
+        settings["columns"] = [
+            _settings(column, field.get("writing", writing)) for column in field["columns"]
+        ]
         settings["rows"] = 1 + len(field["columns"][0].get("below", ()))
-    if field["type"] in SIZED_BY_BOXES:
+    elif writing == "free" and "writing" in field_types()[field["type"]].properties:
+        settings["writing"] = "boxes"
+    if _is_free(field, writing):
+        unlimited = {} if {"length", "max"} & field.keys() else OPEN_CELL_SIZES.get(field["type"], {})
+        settings = {**unlimited, **settings, "writing": "free"}
+    elif field["type"] in SIZED_BY_BOXES:
         has_minus = field["type"] == "number" and field.get("min", 0) < 0
-        settings[SIZED_BY_BOXES[field["type"]]] = len(field["boxes"]) - field.get("decimals", 0) - has_minus
+        settings[SIZED_BY_BOXES[field["type"]]] = (
+            len(list(_boxes(field))) - field.get("decimals", 0) - has_minus
+        )
     if "options" in field:
         settings["options"] = [{k: v for k, v in o.items() if k != "box"} for o in field["options"]]
         settings.setdefault("multiple", True)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from formkit.drawing.phrases import RIGHT_TO_LEFT, base_language
@@ -66,6 +67,15 @@ class Style:
     """`fill` if the form tells people to black out a wrong mark, else `none`."""
 
     extra_fonts: tuple[str, ...] = ()
+    writing: str = "boxes"
+    """`free` if numbers are written in one open cell."""
+
+    marks: tuple[tuple[str, str], ...] = ()
+    """The shapes that the form gives a meaning, each with `yes` or `no`."""
+
+    dense: bool = False
+    folder: Path = Path()
+    """Where the pictures that the spec names are."""
 
     def _by_language(self, label: Label) -> dict[str, str]:
         """Each different wording, and the language that it is in."""

@@ -2,7 +2,7 @@
 
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
 from typing import ClassVar, Literal, NamedTuple, TypeAlias
@@ -107,6 +107,8 @@ class Field(ABC):
         self.name: str = settings.get("name", "")
         spaced = self.name.replace("_", " ")
         self.label: Label = settings.get("label", spaced[:1].upper() + spaced[1:])
+        self.number: str = settings.get("number", "")
+        """Printed before the label. A numbered form fills it in."""
 
     def problems(self) -> Iterator[Problem]:
         """Mistakes that a schema cannot see, with paths below this field's, such as `.options[2]`."""
@@ -163,6 +165,9 @@ class Question(Field):
     sensitive: bool = False
     """Whether the value is personal. The class gives the default, which a spec may overrule."""
 
+    fixed: str = ""
+    """Its value on every sheet, if that is part of the print, as a table's row label is."""
+
     def __init__(self, settings: Json, style: Style) -> None:
         super().__init__(settings, style)
         self.sensitive = settings.get("sensitive", self.sensitive)
@@ -194,6 +199,10 @@ class Question(Field):
     def check(self, value: str) -> str:
         """Why a value, which is not empty, breaks the type's own rule; or "" if it does not."""
         return ""
+
+    def expected(self) -> Collection[str]:
+        """What its open cell is likely to hold, for the recogniser to look for."""
+        return ()
 
     def legend(self) -> str:
         """Settings that change what the boxes mean without moving them. Part of the form's fingerprint."""
@@ -228,6 +237,11 @@ class Question(Field):
     def numerals(self) -> tuple[str, ...]:
         own = self.settings.get("numerals")
         return scripts_of(own) if own else self.style.numerals
+
+    @property
+    def marks(self) -> dict[str, str]:
+        """What the spec says that shapes in its boxes mean, such as `{"cross": "no"}`."""
+        return {**dict(self.style.marks), **self.settings.get("marks", {})}
 
     def places(self) -> list[Place]:
         """Its cells, in writing order."""

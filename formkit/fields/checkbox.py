@@ -7,7 +7,8 @@ from typing import ClassVar
 
 from formkit.drawing.shapes import Drawing, in_a_row, stacked
 from formkit.fields.base import Question, Room
-from formkit.fields.marks import BLACKED_OUT, LABEL_GAP, is_marked, mark_box, yes_or_no
+from formkit.fields.keys import MARKS
+from formkit.fields.marks import BLACKED_OUT, LABEL_GAP, is_marked, mark_box, marks_legend, yes_or_no
 from formkit.files import Json
 from formkit.readings import BLANK, FILL, MARK, Decoded, Reading
 
@@ -31,6 +32,7 @@ class Checkbox(YesOrNo):
     """One box, read as `yes` or `no`."""
 
     type_name = "checkbox"
+    properties: ClassVar[Json] = {"marks": MARKS}
     example: ClassVar[Json] = {"label": "Agrees to be called"}
 
     def draw(self, room: Room) -> Drawing:
@@ -41,6 +43,9 @@ class Checkbox(YesOrNo):
         label = self.style.text(self.label, beside.width, inline=True)
         words = stacked([label, self.hint(beside)], 0.2, rtl=self.style.rtl)
         return in_a_row([self.draw(room), words], LABEL_GAP, rtl=self.style.rtl)
+
+    def legend(self) -> str:
+        return marks_legend(self.marks)
 
     def decode(self, readings: Sequence[Reading]) -> Decoded:
         (reading,) = readings

@@ -13,10 +13,12 @@ from formkit.drawing.shapes import Drawing, Place, centred, flowed, in_a_row, st
 from formkit.drawing.style import Label, all_wordings, ascii_digits, folded
 from formkit.errors import InputError, Problem, suggest
 from formkit.fields.base import Piece, Question, Room, Slot
-from formkit.fields.marks import BLACKED_OUT, BUBBLE_GAP, LABEL_GAP, bubble, is_marked, mark_box
+from formkit.fields.keys import MARKS
+from formkit.fields.marks import BLACKED_OUT, BUBBLE_GAP, LABEL_GAP, bubble, is_marked, mark_box, marks_legend
 from formkit.fields.text import Text
 from formkit.files import Json
 from formkit.readings import BLANK, FILL, MARK, Decoded, Reading, first_doubt
+from formkit.reasons import Reason
 
 OPTION_VALUE = {
     "type": "string",
@@ -43,9 +45,10 @@ OPTION_KEYS: Json = {
     },
     "multiple": {"type": "boolean", "description": "Allow several options. By default false."},
     "shape": {"enum": ["box", "bubble"], "description": "Boxes are ticked, bubbles filled. By default box."},
+    "marks": MARKS,
 }
 OTHER = "other"
-SEVERAL = "several options are marked where one is asked for"
+SEVERAL = Reason("several_options", "several options are marked where one is asked for")
 MIN_COLUMN = 8.5
 SURE_OF_STYLE = 0.9
 
@@ -154,6 +157,9 @@ class Choice(Question):
         box = self.other.draw(replace(room, width=min(room.width - label.width - LABEL_GAP, 110)))
         spelled_out = in_a_row([label, box.named(self.other.name)], LABEL_GAP, rtl=rtl)
         return [Piece(stacked([self.labelled(room).named(self.name), spelled_out], 2.4, rtl=rtl))]
+
+    def legend(self) -> str:
+        return marks_legend(self.marks)
 
     def decode(self, readings: Sequence[Reading]) -> Decoded:
         guesses = [is_marked(reading) for reading in readings]

@@ -1,13 +1,16 @@
 """What the field types that are ticked or filled in have in common."""
 
+from collections.abc import Mapping
+
 from formkit.drawing.phrases import PHRASES
 from formkit.drawing.shapes import Drawing, Place
 from formkit.drawing.style import Style
 from formkit.errors import InputError
 from formkit.fields.base import Room
 from formkit.readings import BLANK, FILL, MARK, Reading
+from formkit.reasons import Reason
 
-BLACKED_OUT = "a box is blacked out, which may be a mark or its cancellation"
+BLACKED_OUT = Reason("blacked_out", "a box is blacked out, which may be a mark or its cancellation")
 LABEL_GAP = 2.2
 BUBBLE_GAP = 1.2
 YES = {"yes", "y", "true", "1", "x", "✓", "हां", *(words["yes"].casefold() for words in PHRASES.values())}
@@ -23,6 +26,11 @@ def bubble(room: Room, style: Style, option: str | None = None, letter: str = ""
     side = room.mark_box
     drawing = Drawing(side, side).add_box(Place("mark", side, side, option), oval=True)
     return drawing.add_within(style.text(letter, size=6.5, grey=0.4), 0, 0, side, side)
+
+
+def marks_legend(marks: Mapping[str, str]) -> str:
+    """A cross that comes to mean no makes another version of the form."""
+    return " ".join(f"{shape}={meaning}" for shape, meaning in sorted(marks.items()))
 
 
 def is_marked(reading: Reading) -> tuple[bool, float]:

@@ -14,7 +14,7 @@ from formkit.fields.choice import OPTION_KEYS, Choice
 from formkit.fields.grid import PADDING, band
 from formkit.files import Json
 
-PASSED_ON = ("options", "multiple", "shape", "relevant", "skip_note", "required", "review", "sensitive")
+PASSED_ON = (*OPTION_KEYS, "relevant", "skip_note", "required", "review", "sensitive")
 ROOMY_OPTION = 20.0
 GUTTER = 2.5
 LABEL_INSET = 1.2

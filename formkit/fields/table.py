@@ -7,10 +7,11 @@ from typing import ClassVar
 
 from formkit.drawing.phrases import phrase
 from formkit.drawing.shapes import Drawing, stacked
-from formkit.drawing.style import BOLD
+from formkit.drawing.style import BOLD, Style
 from formkit.errors import Problem, suggest
 from formkit.fields.base import Field, Piece, Question, Room, Slot
 from formkit.fields.grid import PADDING, band
+from formkit.fields.keys import WRITING
 from formkit.fields.nesting import fields_under
 from formkit.fields.number import MAX_LENGTH, Number
 from formkit.files import Json
@@ -20,7 +21,7 @@ MIN_COLUMN = 9.0
 MIN_WRITING_WIDTH = 24.0
 ROOMY_WRITING_WIDTH = 45.0
 ROOMY_HEADER = 26.0
-SHARED_WITH_TOTAL = ("decimals", "unit", "numerals", "sensitive")
+SHARED_WITH_TOTAL = ("decimals", "unit", "numerals", "sensitive", "writing")
 
 
 class Table(Field):
@@ -36,6 +37,14 @@ class Table(Field):
             "items": {"$ref": "#/$defs/column"},
             "description": "The fields of each row.",
         },
+        "rows_of": {
+            "enum": ["respondent", "others"],
+            "title": "Whose rows these are",
+            "description": "For purging a person: `respondent` if the rows belong to the person named "
+            "above the "
+            "table, such as her children or loans, and `others` if each row is another person.",
+        },
+        "writing": {**WRITING, "description": "For all its columns. By default the form's."},
         "totals": {
             "type": "array",
             "items": {"type": "string"},
@@ -53,6 +62,9 @@ class Table(Field):
         ],
         "totals": ["saved"],
     }
+
+    def __init__(self, settings: Json, style: Style) -> None:
+        super().__init__(settings, replace(style, writing=settings.get("writing", style.writing)))
 
     @cached_property
     def _children(self) -> dict[str, Field]:

@@ -8,7 +8,8 @@ from typing import ClassVar
 from formkit.drawing.shapes import Drawing, flowed, in_a_row
 from formkit.errors import InputError
 from formkit.fields.base import Question, Room
-from formkit.fields.marks import BLACKED_OUT, bubble, is_marked
+from formkit.fields.keys import MARKS
+from formkit.fields.marks import BLACKED_OUT, bubble, is_marked, marks_legend
 from formkit.files import Json
 from formkit.readings import BLANK, FILL, MARK, Decoded, Reading, first_doubt
 
@@ -23,6 +24,7 @@ class Tally(Question):
     type_name = "tally"
     properties: ClassVar[Json] = {
         "max": {"type": "integer", "minimum": 1, "maximum": 300, "description": "How many bubbles."},
+        "marks": MARKS,
     }
     required = ("max",)
     example: ClassVar[Json] = {"label": "Doses given", "max": 30}
@@ -41,6 +43,9 @@ class Tally(Question):
         ]
         least = in_a_row(groups[:GROUPS_IN_A_TABLE], GROUP_GAP, rtl=rtl).width + 0.01 if room.in_table else 0
         return flowed(groups, max(room.width, least), (GROUP_GAP, 1.6), rtl=rtl)
+
+    def legend(self) -> str:
+        return marks_legend(self.marks)
 
     def decode(self, readings: Sequence[Reading]) -> Decoded:
         guesses = [is_marked(reading) for reading in readings]

@@ -55,9 +55,10 @@ def _content(cell: Cell, question: Question, symbol: str, value: str, size: tupl
     if cell.kind == "mark":
         tick = ((0.27 * width, 0.52 * height), (0.43 * width, 0.72 * height), (0.73 * width, 0.28 * height))
         return Drawing(*size).add(Stroke(tick, 0.5))
-    if cell.kind == "digit":
+    if cell.kind in ("digit", "letter"):
         digit = style.text(style.numeral(symbol, question.numerals), size=DIGIT_SIZE * min(1, width / 7.8))
         return Drawing(*size).add_within(digit, 0, 0, *size)
+    value = style.numeral(symbol, question.numerals) if cell.kind == "number" else value
     text = _fitted(style, cell.field, value, (width - 2 * INSET, height - 1))
     return Drawing(*size, style.rtl).add_within(text, INSET, 0, width - 2 * INSET, height, "start")
 

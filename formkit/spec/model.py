@@ -12,7 +12,10 @@ from formkit.fields import Field, Question, Slot
 from formkit.fields.nesting import fields_under, walk
 from formkit.files import Json
 from formkit.spec.master_lists import known_values
+from formkit.spec.numbering import number_questions
 from formkit.spec.schema import PAPERS
+
+UNPRINTED = ("lists", "list_match", "xlsform", "calculations", "indicators")
 
 
 class Wording(NamedTuple):
@@ -69,6 +72,10 @@ class Spec:
             numerals=scripts_of(self.data.get("numerals", "latin")),
             correction=self.data.get("correction", "fill"),
             extra_fonts=tuple(str(self.folder / name) for name in self.data.get("fonts", ())),
+            writing=self.data.get("writing", "boxes"),
+            marks=tuple(self.data.get("marks", {}).items()),
+            dense=self.data.get("layout") == "dense",
+            folder=self.folder,
         )
 
     @property
@@ -86,6 +93,8 @@ class Spec:
     def children(self) -> dict[str, Field]:
         """The outermost fields, by path."""
         fields = fields_under(self.data, "fields", self.style)
+        if self.data.get("numbered"):
+            number_questions(fields.values())
         for _, field in walk(fields) if self.lists else ():
             if isinstance(field, Question) and "list" in field.settings:
                 field.known = (
@@ -132,7 +141,7 @@ class Spec:
 def _labels_in(node: Any, keys: tuple[str, ...]) -> Iterator[Any]:
     if isinstance(node, dict):
         yield from (node[key] for key in keys if key in node)
-        node = [child for key, child in node.items() if key not in ("lists", "list_match", "xlsform")]
+        node = [child for key, child in node.items() if key not in UNPRINTED]
     if isinstance(node, list):
         for child in node:
             yield from _labels_in(child, keys)

@@ -2,6 +2,7 @@
 
 from formkit.drawing.style import NUMERAL_ALIASES, NUMERALS
 from formkit.fields import Field, Question, field_types
+from formkit.fields.keys import MARKS, PICTURE_FILE, WRITING
 from formkit.files import Json
 from formkit.spec.names import FORBIDDEN_IN_NAMES, MAX_NAME
 
@@ -21,8 +22,14 @@ LANGUAGE = {
     "pattern": "^[A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8})*$",
     "fix": "Name a language by its code, such as en, hi, ps, ur, fa or ar.",
 }
-EXPRESSION = {"type": "string", "minLength": 1, "maxLength": 1000}
+EXPRESSION = {"type": "string", "minLength": 1, "maxLength": 10_000}
 COMMON_KEYS: Json = {
+    "number": {
+        "type": "string",
+        "maxLength": 12,
+        "title": "Question number",
+        "description": "Printed before the label, such as B3. Empty text prints none.",
+    },
     "hint": {"$ref": "#/$defs/label", "description": "Small print under the label."},
     "relevant": {**EXPRESSION, "description": "When the field applies. An answer at other times is flagged."},
     "skip_note": {
@@ -56,6 +63,25 @@ QUESTION_KEYS: Json = {
     "review": {
         "enum": ["doubtful", "always", "double"],
         "description": "A person sees it if it is doubtful (the default), or always; or two people type it.",
+    },
+}
+PLACING_KEYS: Json = {
+    "label_at": {
+        "enum": ["above", "beside"],
+        "title": "Place of the label",
+        "description": "Above the answer, or beside it where there is room. By default beside on a dense "
+        "form.",
+    },
+    "under": {
+        "$ref": "#/$defs/label",
+        "title": "Shared heading",
+        "description": "In a table: a heading over this column and those of its neighbours that give the "
+        "same.",
+    },
+    "turned": {
+        "type": "boolean",
+        "title": "Turned heading",
+        "description": "In a table: its heading runs upwards. By default only if the table needs the room.",
     },
 }
 
@@ -124,6 +150,7 @@ def _definitions() -> Json:
         "box": list_of({"type": "number", "minimum": 0}, minItems=4, maxItems=4),
         **COMMON_KEYS,
         **QUESTION_KEYS,
+        **PLACING_KEYS,
         "field": by_type(
             {name: ref(f"{name}-field") for name in kinds},
             NEEDS_PLUGIN,
@@ -141,14 +168,64 @@ def _definitions() -> Json:
 
 
 def field_schema(kind: type[Field]) -> Json:
-    shared = [*COMMON_KEYS, *(QUESTION_KEYS if issubclass(kind, Question) else ())]
+    shared = [*COMMON_KEYS, *(QUESTION_KEYS | PLACING_KEYS if issubclass(kind, Question) else ())]
     properties = {"type": {}, "name": ref("name"), "label": ref("label"), **kind.properties}
-    schema = record(
-        {**properties, **{key: ref(key) for key in shared}}, *["name"] * kind.needs_name, *kind.required
-    )
+    properties |= {key: ref(key) for key in shared if key not in kind.properties}
+    schema = record(properties, *["name"] * kind.needs_name, *kind.required)
     return {"description": (kind.__doc__ or "").strip().partition("\n")[0], **schema}
 
 
+BANDS = record(
+    {
+        "field": {**EXPRESSION, "description": "A number field, or a sum such as `(visit - born) / 30.4`."},
+        "bands": {
+            **list_of({"type": "number"}, minItems=1, maxItems=50),
+            "description": "Where each band starts: 5 and 15 give under 5, 5 to under 15, and 15 and over.",
+        },
+        "name": ref("name"),
+    },
+    "field",
+    "bands",
+)
+INDICATOR = record(
+    {
+        "name": ref("name"),
+        "label": ref("label"),
+        "table": {
+            "type": "string",
+            "description": "The table whose rows are counted. By default sheets are.",
+        },
+        "where": {**EXPRESSION, "description": "Only those that meet this condition."},
+        "sum": {**EXPRESSION, "description": "A number to add up, in place of counting."},
+        "out_of": {
+            "type": "string",
+            "description": "Another indicator to divide by, which makes this a ratio.",
+        },
+        "per": {
+            "type": "integer",
+            "minimum": 1,
+            "description": "What a ratio is multiplied by. By default 100.",
+        },
+        "by": {
+            "type": ["string", "array"],
+            "maxItems": 6,
+            "items": {"if": {"type": "object"}, "then": BANDS, "else": {"type": "string"}},
+            "description": "Fields to split it by, `row`, or bands of a number.",
+        },
+        "date": {
+            "type": "string",
+            "description": "The field that gives the period. By default the first date that is no date of "
+            "birth.",
+        },
+        "period": {"enum": ["week", "month", "quarter", "year"], "description": "By default month."},
+    },
+    "name",
+)
+CALCULATION = record(
+    {"name": ref("name"), "value": EXPRESSION, "label": ref("label"), "table": {"type": "string"}},
+    "name",
+    "value",
+)
 FORM_PROPERTIES: Json = {
     "$schema": {"type": "string", "description": "Lets an editor complete and check the spec."},
     "format": {"type": "integer", "minimum": 1, "description": "The format's version. By default 1."},
@@ -159,6 +236,8 @@ FORM_PROPERTIES: Json = {
         "enum": ["fill", "none"],
         "description": "With `fill`, the default, a blacked-out box beside a fresh mark is a cancelled one.",
     },
+    "writing": WRITING,
+    "marks": MARKS,
     "lists": {
         "type": "object",
         "description": "Master lists by name: a CSV or XLSX file relative to the spec, or the entries.",
@@ -171,6 +250,14 @@ FORM_PROPERTIES: Json = {
         **list_of(record({"check": EXPRESSION, "message": ref("label")}, "check"), maxItems=500),
         "description": 'Conditions that each sheet must meet: `{"check", "message"}`.',
     },
+    "calculations": {
+        **list_of(CALCULATION, maxItems=2000),
+        "description": "Named values that rules can use. With a table, there is one for each row.",
+    },
+    "indicators": {
+        **list_of(INDICATOR, maxItems=200),
+        "description": "Counts, sums and ratios for the monthly report.",
+    },
 }
 
 
@@ -180,6 +267,32 @@ def _spec() -> Json:
             **FORM_PROPERTIES,
             "paper": {"enum": list(PAPERS), "description": "By default A4."},
             "orientation": {"enum": ["portrait", "landscape"], "description": "By default portrait."},
+            "layout": {
+                "enum": ["roomy", "dense"],
+                "title": "Layout",
+                "description": "A dense form has smaller type, answers beside their labels, like "
+                "questions in "
+                "one grid, and ruled tables. By default roomy, unless the form would not fit, or has free "
+                "writing and would take more pages.",
+            },
+            "frame": {
+                "enum": ["full", "compact"],
+                "title": "Page frame",
+                "description": "A compact frame puts the title, the marks and the code on one line. "
+                "By default compact on a dense form.",
+            },
+            "page_columns": {
+                "type": "integer",
+                "minimum": 1,
+                "maximum": 3,
+                "title": "Columns on a page",
+                "description": "By default 1, or more on a dense form if that saves a page.",
+            },
+            "numbered": {
+                "type": "boolean",
+                "title": "Number the questions",
+                "description": "Skips then say which number to go to.",
+            },
             "languages": {
                 **list_of(LANGUAGE, minItems=1, maxItems=2),
                 "description": "The labels' languages to print, the first one setting the page's direction. "
@@ -190,7 +303,7 @@ def _spec() -> Json:
                 **list_of({"type": "string"}),
                 "description": "Font files for other scripts, relative to the spec.",
             },
-            "logo": {"type": "string", "description": "A PNG or JPEG file, relative to the spec."},
+            "logo": {**PICTURE_FILE, "description": "A PNG or JPEG file, relative to the spec."},
             "box_width": {
                 "type": "number",
                 "minimum": 1,
@@ -228,6 +341,7 @@ def template_schema() -> Json:
         "cells": list_of(record(cell, "field", "kind", "box")),
         "marks": list_of(record({"id": {"type": "integer"}, "box": ref("box")}, "id", "box")),
         "code": ref("box"),
+        "stamped": list_of(ref("box")),
     }
     values = {"type": "object", "additionalProperties": text}
     batch = record({"first_copy": count, "copies": count, "values": values}, "first_copy", "copies", "values")
