@@ -6,17 +6,19 @@ import uuid
 from formkit.errors import InputError, suggest
 from formkit.fields import Question
 from formkit.readings import UNTYPED
+from formkit.typed_text import tidy
 from reader.sheets.entries import IMAGE, VERIFIED, ink_of
 from reader.sheets.join_pages import follow_pair_decisions, join_into_sheets
 from reader.sheets.open_page import OpenPage, pages_of
 from reader.sheets.refresh import answerable, broken_rules, refresh, refresh_all
-from reader.sheets.values import row_of
+from reader.sheets.values import column_of, row_of
 from reader.sheets.wording import worded
 from reader.store.database import Store, now
 from reader.store.decisions import (
     CELL,
     EVERYWHERE,
     JOIN,
+    OVERRULES,
     PAIR,
     REOPEN,
     SHAPE,
@@ -30,11 +32,13 @@ from reader.store.decisions import (
     standing_beside,
 )
 from reader.store.scans import sheet_page_of
+from reader.store.settings import DOUBLE_ENTRY
 from reader.store.sheet_pages import page_row
+from reader.store.tasks import CHECK, WRITE, has_task
 
 
 def operator_named(text: str) -> str:
-    if not (name := " ".join(text.split())):
+    if not (name := " ".join(tidy(text).split())):
         raise InputError("Every decision is saved with a name. Give yours first.")
     return name
 
@@ -50,12 +54,23 @@ def decide(
         if topic in (TYPED, SPOT, REOPEN):  # these stand side by side
             rivals = [rival for rival in rivals if rival.operator == operator and topic == TYPED]
         old, ink = _before(OpenPage(store, scan), field) if topic in (VALUE, CELL, TYPED, SPOT) else ("", "")
+        if topic == VALUE and not note and _overrules_double_entry(OpenPage(store, scan), field):
+            note = OVERRULES
         replaces = json.dumps([rival.id for rival in rivals])
         decision = Decision(
             uuid.uuid4().hex, scan, topic, field, value, old, ink, note, operator, now(), replaces
         )
         record(store, decision)
     return decision
+
+
+def _overrules_double_entry(page: OpenPage, path: str) -> bool:
+    """Not while the value is still in another queue, because its field has only just been chosen."""
+    slot = page.template.spec.slots[path]
+    doubled = slot.question.review == "double" or column_of(page.template, slot) in DOUBLE_ENTRY.get(
+        page.store
+    )
+    return doubled and not any(has_task(page.store, kind, page.id, path) for kind in (CHECK, WRITE))
 
 
 def _before(page: OpenPage, field: str) -> tuple[str, str]:
@@ -97,7 +112,7 @@ def record(store: Store, decision: Decision) -> None:
 
 def typed_value(question: Question, text: str) -> tuple[str, str]:
     """The value for what a person typed, and the reason if it breaks the field's own rule."""
-    value = question.typed(text)
+    value = question.typed(tidy(text))
     if value == UNTYPED and question.value_type == "picture":
         raise InputError("If the writing cannot be read, choose Unreadable.")
     return value, question.fault(value)

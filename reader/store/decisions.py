@@ -8,7 +8,7 @@ from reader.store.database import Store
 from reader.store.scans import sheet_page_of
 
 VALUE = "value"
-"""`field` is a value's path, and `value` is what it should be. The note may be UNREADABLE."""
+"""`field` is a value's path, and `value` is what it should be. The note may be UNREADABLE or OVERRULES."""
 
 CELL = "cell"
 """`field` is a path, `#` and the index of one of its cells, and `value` is the symbol in that cell."""
@@ -43,7 +43,7 @@ ALONE = "alone"
 """The other pages of this sheet page's sheet are not among the scans."""
 
 DISMISS = "dismiss"
-"""`scan` is a page that could not be read. `value` is NOT_A_FORM or SCAN_AGAIN."""
+"""`scan` is a page that could not be read. `value` is NOT_A_FORM, SCAN_AGAIN or TAKEN_AGAIN."""
 
 RESCUE = "rescue"
 """`scan` is a page that was read after a person placed its corners."""
@@ -52,7 +52,10 @@ UNDO = "undo"
 """The decision that this one replaces is as if it had never been made."""
 
 UNREADABLE = "unreadable"
-NOT_A_FORM, SCAN_AGAIN = "yes", "again"
+OVERRULES = "overrules"
+"""The value was corrected although its field is typed twice."""
+
+NOT_A_FORM, SCAN_AGAIN, TAKEN_AGAIN = "yes", "again", "retaken"
 
 
 class Decision(NamedTuple):
@@ -181,8 +184,19 @@ def standing_for_page(store: Store, scan: str) -> Standing:
     return _standing(history_of_scan(store, scan))
 
 
+def set_aside_as(store: Store, page: str) -> str:
+    """What a person said of a page that could not be read, or "" if no one has."""
+    said = standing_for_page(store, page).get((DISMISS, ""))
+    return (said[-1].value or "") if said else ""
+
+
 def is_dismissed(store: Store, page: str) -> bool:
-    return (DISMISS, "") in standing_for_page(store, page)
+    return set_aside_as(store, page) == NOT_A_FORM
+
+
+def came_first(standing: Standing, one: tuple[str, str], other: tuple[str, str]) -> bool:
+    """Whether decisions of both topics and fields stand, and those of `one` began earlier."""
+    return other in standing and next(key for key in standing if key in (one, other)) == one
 
 
 def shapes_everywhere(store: Store, form: str) -> dict[str, Decision]:
