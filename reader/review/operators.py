@@ -5,7 +5,7 @@ from reader.review.double_entry import columns
 from reader.review.request import Request
 from reader.sheets.decide import decide, undo
 from reader.sheets.error_rates import rates
-from reader.sheets.values import reopened
+from reader.sheets.people import reopened
 from reader.store import decisions as topic
 from reader.store.database import Store
 from reader.store.decisions import count_by_operator, decisions_by, path_of, standing_beside
