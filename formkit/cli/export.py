@@ -1,6 +1,5 @@
-"""Commands that hand the data on, and that take personal data out."""
+"""Commands that hand the data on."""
 
-import sys
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,7 +8,6 @@ import typer
 
 from formkit.cli.options import Plugins, ResultsFolder
 from formkit.cli.output import printable
-from formkit.errors import InputError
 
 app = typer.Typer()
 OneForm = Annotated[str | None, typer.Option(metavar="ID", help="Only this form. By default all.")]
@@ -72,40 +70,3 @@ def export(
         exported = results.export(format, out, options)
     print(printable(f"Wrote {out}."))
     _report(exported.counts, exported.notes)
-
-
-@app.command()
-def purge(
-    folder: ResultsFolder,
-    pictures: Annotated[bool, _flag("--pictures", "The pictures of all pages.")] = False,
-    field: Annotated[
-        list[str] | None, _option("FIELD", "A field or table, on all sheets read so far.")
-    ] = None,
-    person: Annotated[
-        list[str] | None, _option("NUMBER|FIELD=VALUE", "Whoever has this number or value.")
-    ] = None,
-    people: Annotated[list[Path] | None, _option("FILE", "Whoever has a number in this CSV or XLSX.")] = None,
-    sheet: Annotated[list[str] | None, _option("ID", "A whole sheet.")] = None,
-    row: Annotated[list[str] | None, _option("TABLE[N]", "With --sheet: only this row of it.")] = None,
-    form: OneForm = None,
-    readmit: Annotated[list[str] | None, _option("NUMBER", "Keep this person's new rows again.")] = None,
-    yes: Annotated[bool, _flag("--yes", "Do not ask first.")] = False,
-    plugin: Plugins = None,
-) -> None:
-    """Remove pictures, fields or a person from a results folder for good. Most options are repeatable."""
-    from reader import api
-
-    options = api.PurgeOptions(
-        pictures, field or (), person or (), people or (), sheet or (), row or (), form, readmit or ()
-    )
-    with api.Results(folder) as results:
-        plan = results.plan_purge(options)
-        print("This cannot be undone:")
-        _report(plan.counts, plan.notes)
-        if not yes and not sys.stdin.isatty():
-            raise InputError("Nothing was purged. If that is what you want, run it again with --yes.")
-        if not (yes or typer.confirm("Purge?")):
-            print("Nothing was purged.")
-            return
-        notes = results.purge(plan)
-    _report({}, ["Purged.", *notes])

@@ -7,6 +7,7 @@ from formkit.errors import InputError
 from reader.exports.base import Exported, Options
 from reader.exports.dataset import Dataset
 from reader.exports.registry import exporter_for
+from reader.exports.sharing import shared_columns
 from reader.privacy.enforce import enforce_purges
 from reader.publish import own_files
 from reader.store.database import Store
@@ -29,6 +30,8 @@ def export(store: Store, format: str, out: Path, options: Options | None = None)
     out.parent.mkdir(parents=True, exist_ok=True)
     with store.snapshot():
         exported = exporter.write(data, out)
+    if options.share:
+        exported.notes[:0] = shared_columns(data.forms)
     with store.noting():
         exporter.remember(store)
     return exported

@@ -1,11 +1,13 @@
 """Takes the personal data out of sheets, or puts a keyed hash in their place."""
 
 import hmac
+from collections.abc import Iterator
 from pathlib import Path
 
 from formkit.errors import InputError, suggest
 from formkit.files import read_bytes
 from reader.sheets.entries import Entry
+from reader.sheets.names import fields_of
 from reader.sheets.views import Column, FormRecord, Sheet, SheetPage
 from reader.store.blocklist import plain_form
 from reader.store.database import Store
@@ -64,3 +66,12 @@ class Sharing:
             if path not in personal or self._is_hashed(personal[path])
         }
         return sheet_page._replace(file=self._hash(sheet_page.file), entries=entries)
+
+
+def shared_columns(forms: list[FormRecord]) -> Iterator[str]:
+    """Only its owner can tell whether what a copy keeps could still point to a person."""
+    for form in forms:
+        for personal, how in ((False, "as they are"), (True, "as hashes")):
+            if names := [str(field) for field in fields_of(form) if field.column.personal == personal]:
+                yield f"Of {form.id}, these columns are shared {how}: {', '.join(names)}."
+    yield 'If any of them could point to a person, mark it "sensitive" in the form, and export again.'

@@ -122,7 +122,9 @@ def _tally(store: Store, versions: list[Template], places: range) -> Json:
             statuses[column][status] += 1
             if shown and status != REVIEW:
                 answers[column][value] += 1
-        names = (question.name for question in sheet.template.spec.given_at_printing)
+        names = (
+            question.name for question in sheet.template.spec.given_at_printing if not question.sensitive
+        )
         codes = tuple((name, entries[name].value) for name in names if name in entries)
         sheets[codes] += 1
         coded[codes].update([entry.status for entry in entries.values()])

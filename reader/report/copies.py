@@ -66,7 +66,7 @@ def gather_copies(store: Store, versions: list[Template], blocks: Blocks, cache:
                 by_run[run_id][page] += copies
         returned = {run_id: _sheets_by_copy(pages.values()) for run_id, pages in by_run.items()}
         sheets += sum(int(counts.sum()) for _, counts in returned.values())
-        names = [question.name for question in template.spec.given_at_printing]
+        names = [question.name for question in template.spec.given_at_printing if not question.sensitive]
         for run in (run for run in template.runs if run.id in returned):  # others may be of other versions
             numbers, counts = returned[run.id]
             for batch in run.batches:

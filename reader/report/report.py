@@ -3,6 +3,7 @@
 from datetime import datetime
 from functools import cache
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import jinja2
 
@@ -21,8 +22,25 @@ from reader.tables.cache import Cache, snapshot_in_blocks
 
 REPORT = "report.html"
 FONTS_HERE = "/* fonts */"
-SECONDS = {"check": 3, "settle": 6, "double": 16, "write": 8, "duplicate": 5, "loose": 10, "unread": 20}
-"""A guess at what each piece of work takes. The review screen measures the person's own pace."""
+
+
+class Work(NamedTuple):
+    name: str
+    seconds: int
+    """A guess at what one piece takes. The review screen measures the person's own pace."""
+
+
+WORK = {
+    "void": Work("Rows and pages that look struck out", 6),
+    "check": Work("Doubtful values to check", 3),
+    "settle": Work("Disagreements to settle", 6),
+    "double": Work("Values that await double entry", 16),
+    "write": Work("Handwriting to type, if you need it as text", 8),
+    "unread": Work("Unread pages to place or set aside", 20),
+    "duplicate": Work("Pages that may be there twice", 5),
+    "loose": Work("Sheets that lack pages", 10),
+}
+OTHER_WORK = Work("Other questions", 10)
 
 
 @cache
@@ -50,7 +68,7 @@ def write_report(store: Store, path: Path | None = None) -> Path:
 
 
 def update_report(store: Store, path: Path, blocks: Blocks, cache: Cache) -> None:
-    forms = [
+    forms: list[dict[str, Any]] = [
         {
             "title": versions[-1].spec.style.wordings(versions[-1].spec.title),
             "answers": gather_answers(store, versions, blocks, cache),
@@ -59,6 +77,7 @@ def update_report(store: Store, path: Path, blocks: Blocks, cache: Cache) -> Non
         for versions in (form.versions for form in views.forms(store))
     ]
     work = work_left(store)
+    kinds = {kind: WORK.get(kind, OTHER_WORK) for kind in work}
     html = _page().render(
         made=f"{datetime.now():%Y-%m-%d %H:%M}",
         pages=gather_pages(store, blocks, cache),
@@ -66,7 +85,9 @@ def update_report(store: Store, path: Path, blocks: Blocks, cache: Cache) -> Non
         forms=forms,
         rates=rates(store),
         work=work,
-        minutes=-(-sum(SECONDS[kind] * count for kind, count in work.items()) // 60),
+        kinds=kinds,
+        labels={name: c.label for form in forms for name, c in form["answers"].columns.items()},
+        minutes=-(-sum(kinds[kind].seconds * count for kind, count in work.items()) // 60),
     )
     faces = (
         f"@font-face {{font-family: script{n}; font-weight: 100 900; src: url(data:font/ttf;base64,{font})}}"

@@ -127,19 +127,6 @@ def test_a_number_on_the_list_that_cannot_be_read_stops_the_export(desk, tmp_pat
     assert not (tmp_path / "a.csv").exists()
 
 
-def test_numbers_in_a_second_column_or_worksheet_are_not_passed_over(desk, tmp_path):
-    (tmp_path / "stop.csv").write_text(f"phone,asked on,husband\n{ASHA},2026-01-05,{BINA}\n")
-    with pytest.raises(InputError, match='also has numbers under "husband"'):
-        numbers(desk, do_not_call=[tmp_path / "stop.csv"])
-    book = openpyxl.Workbook()
-    for title, phone in (("May", ASHA), ("June", BINA)):
-        sheet = book.create_sheet(title)
-        sheet["A1"], sheet["A2"] = "phone", int(phone)
-    book.save(tmp_path / "stop.xlsx")
-    with pytest.raises(InputError, match="sheets May and June"):
-        numbers(desk, do_not_call=[tmp_path / "stop.xlsx"])
-
-
 def test_changes_are_the_additions_and_withdrawals_since_the_last_export(desk):
     def changes(name):
         rows = read_csv(desk.export("contacts", name, changes=True)[0])

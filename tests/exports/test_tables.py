@@ -200,3 +200,13 @@ def test_a_truth_file_with_a_row_of_totals_is_refused(desk, tmp_path):
     (truth := tmp_path / "truth.csv").write_text("file,field,value\n1.pdf,block,Gaya\nTotal,,1\n")
     done = run_formkit("score", desk.out, "--truth", truth)
     assert (done.returncode, "row 3 names no field" in done.stderr) == (2, True)
+
+
+def test_a_shared_export_lists_every_column_that_it_keeps(desk):
+    desk.add(roster(ASHA))
+    kept = "Of roster, these columns are shared as they are: block, met, topics, members.saved, "
+    for way in ("drop", "hash"):
+        notes = desk.export("csv", way, share=way)[1].notes
+        assert f"{kept}members.pregnant, members.consent." in notes
+        hashed = "Of roster, these columns are shared as hashes: mobilizer, members.name, members.phone."
+        assert (hashed in notes) == (way == "hash")

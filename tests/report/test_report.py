@@ -3,7 +3,12 @@ import re
 import pytest
 
 from reader.outcomes import Unread
+from reader.pages.reasons import FILE_DAMAGED, NO_KNOWN_FORM
 from reader.privacy.masking import masked
+from reader.sheets.decide import decide
+from reader.sheets.tasks import unread_pages
+from reader.store.database import Store
+from reader.store.decisions import DISMISS
 from tests.support.bench import FILLED, PHONE, TWO_PAGES, Bench
 from tests.support.office import run_formkit
 
@@ -31,13 +36,13 @@ def test_the_report_tells_what_happened_and_nothing_personal(tmp_path, reviewers
     for expected in (
         "3 sheets in the tables",
         "failed 1 Not read. Scan them again",
-        "&lt;img src=x&gt; +•• ••••• •••89.jpg 1 the file is empty",
+        "5 &lt;img •••=•••&gt; +•• ••••• •••89.jpg 1 the file is empty",
         "Gaya 3 2 2 Atri 3 1 5–6",
         "फ़ोन Phone 3 0 1 33.3%",
         "Atri sheets: 1 5 0 0 0.0%",
         "weekly 2 monthly 1 never 0",
         "Doubtful values to check 1",
-        "roster-members.phone 1 0 0.0% 0.0% to 79.3%",
+        "Unflagged values: फ़ोन Phone 1 0 0.0% 0.0% to 79.3%",
     ):
         assert expected in text
     assert not re.search(r"98765|91234|Written Name", text)
@@ -58,6 +63,30 @@ def test_sensitive_answers_and_ids_are_left_out(tmp_path):
     _, text = report_of(bench)
     assert "Age 9 2 35 1 100 1" in text
     assert not re.search("positive|73519|98765", text)
+
+
+def test_no_word_of_a_file_name_that_may_be_a_person_is_shown(tmp_path):
+    bench = Bench(tmp_path)
+    bench.take(Unread("failed", FILE_DAMAGED(error="cannot read 'Sunita Devi.jpg'")), "Gaya/Sunita Devi.jpg")
+    bench.take(Unread("foreign", NO_KNOWN_FORM), "scans/सुनीता_زینب-2.pdf")
+    bench.take(Unread("foreign", NO_KNOWN_FORM), "scans/IMG-20260305-WA0012.jpg")
+    html, text = report_of(bench)
+    assert not re.search("Sunita|Devi|Gaya|सुनीता|زینب", html)
+    assert "2 •••/••• •••.jpg 1 the file is damaged" in text
+    assert "3 scans/•••_•••-2.pdf" in text
+    assert "4 scans/IMG-20260305-WA0012.jpg" in text
+
+
+def test_the_headline_and_the_list_count_the_same_unread_pages(tmp_path):
+    bench = Bench(tmp_path)
+    for name in ("1.jpg", "2.jpg", "3.jpg"):
+        bench.take(Unread("foreign", NO_KNOWN_FORM), name)
+    with Store(bench.out) as store:
+        decide(store, unread_pages(store)[0].id, DISMISS, "", "yes", operator="A")
+    text = report_of(bench)[1]
+    assert "2 of 3 pages not read" in text
+    assert "Not read (2)" in text
+    assert "need nothing more: 1" in text
 
 
 def test_missing_pages_are_named(tmp_path):

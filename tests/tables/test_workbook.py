@@ -1,6 +1,8 @@
 import datetime
 import os
+import zipfile
 from pathlib import Path
+from xml.etree import ElementTree
 
 import openpyxl
 import pytest
@@ -102,3 +104,15 @@ def test_a_file_that_excel_holds_is_named_and_the_others_are_written(tmp_path, m
     assert openpyxl.load_workbook(desk.out / "results.xlsx")["register"]["E2"].value == "001234"
     assert not list(desk.out.glob("*.partial"))
     assert [row["worker"] for row in desk.table("register")] == ["001234"]
+
+
+def test_each_filter_has_its_name_and_a_name_is_short_in_excels_units(tmp_path):
+    write_workbook([table("a&b", [["1", "2"]], ("text", "text")), table("😀" * 20, [])], tmp_path / "b.xlsx")
+    with zipfile.ZipFile(tmp_path / "b.xlsx") as archive:
+        book = ElementTree.fromstring(archive.read("xl/workbook.xml"))
+    _, long = (sheet.get("name") for sheet in book.findall(".//{*}sheet"))
+    assert len(long.encode("utf-16-le")) <= 62
+    assert [(n.get("name"), n.get("localSheetId"), n.text) for n in book.findall(".//{*}definedName")] == [
+        ("_xlnm._FilterDatabase", "0", "'a&b'!$A$1:$B$2"),
+        ("_xlnm._FilterDatabase", "1", f"'{long}'!$A$1:$A$1"),
+    ]

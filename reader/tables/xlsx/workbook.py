@@ -6,13 +6,22 @@ from contextlib import ExitStack, contextmanager
 from itertools import count
 from pathlib import Path
 from typing import IO
-from xml.sax.saxutils import quoteattr
+from xml.sax.saxutils import escape, quoteattr
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from formkit.files import replacing
 from reader.sheets.views import Column
 from reader.tables.rows import Table
-from reader.tables.xlsx.worksheet import DECLARATION, NAMESPACE, STYLES, Piece, PieceMaker, closing, opening
+from reader.tables.xlsx.worksheet import (
+    DECLARATION,
+    NAMESPACE,
+    STYLES,
+    Piece,
+    PieceMaker,
+    area_of,
+    closing,
+    opening,
+)
 from reader.tables.xlsx.zip_pieces import deflated, pieced_member
 
 MAX_ROWS = 1_048_575
@@ -22,6 +31,9 @@ MAX_BYTES = 2_000_000_000
 """Of one sheet's XML. A larger one would need ZIP64, which not every Excel opens."""
 
 MAX_NAME = 31
+"""In UTF-16 units, of which an emoji takes two."""
+
+NAME_START = 12
 RESERVED_NAME = "history"
 NOT_IN_A_NAME = re.compile(r"[\0-\x1f\[\]:*?/\\']")
 PACKAGE = "http://schemas.openxmlformats.org/package/2006"
@@ -33,6 +45,7 @@ class Workbook:
     def __init__(self, archive: ZipFile, file: IO[bytes]) -> None:
         self._archive, self._file = archive, file
         self.names: list[str] = []
+        self.areas: list[str] = []
         self._rows = self._length = 0  # of the sheet that is being written
 
     @contextmanager
@@ -71,13 +84,14 @@ class Workbook:
             member.add(*deflated(opening(columns, widths).encode()))
             yield write
             member.add(*deflated(closing(columns, self._rows).encode()))
+        self.areas.append(area_of(columns, self._rows, "$"))
 
 
 @contextmanager
 def new_workbook(path: Path) -> Iterator[Workbook]:
     with path.open("wb") as file, ZipFile(file, "w", ZIP_DEFLATED) as archive:
         yield (book := Workbook(archive, file))
-        for name, xml in _other_parts(book.names).items():
+        for name, xml in _other_parts(book.names, book.areas).items():
             with archive.open(name, "w") as part:  # unlike writestr, this stamps no time
                 part.write(xml.encode())
 
@@ -104,12 +118,18 @@ def split_notes(sheets_of: dict[str, list[str]]) -> list[str]:
 
 
 def _free_name(wish: str, taken: list[str]) -> str:
-    """A long name keeps both ends, since a form's id starts it and a table's name ends it."""
     plain = NOT_IN_A_NAME.sub("_", wish) or "_"
     used = {RESERVED_NAME, *(name.casefold() for name in taken)}
     wishes = (plain if number == 1 else f"{plain} ({number})" for number in count(1))
-    names = (w if len(w) <= MAX_NAME else f"{w[:12]}…{w[13 - MAX_NAME :]}" for w in wishes)
-    return next(name for name in names if name.casefold() not in used)
+    return next(name for name in map(_short_name, wishes) if name.casefold() not in used)
+
+
+def _short_name(name: str) -> str:
+    """A long name keeps both ends, since a form's id starts it and a table's name ends it."""
+    if len(units := name.encode("utf-16-le")) <= 2 * MAX_NAME:
+        return name
+    ends = units[: 2 * NAME_START], units[2 * (NAME_START + 1 - MAX_NAME) :]
+    return "…".join(end.decode("utf-16-le", "ignore") for end in ends)
 
 
 def _relations(targets: Iterable[tuple[str, str]]) -> str:
@@ -120,7 +140,7 @@ def _relations(targets: Iterable[tuple[str, str]]) -> str:
     return f'{DECLARATION}<Relationships xmlns="{PACKAGE}/relationships">{links}</Relationships>'
 
 
-def _other_parts(names: list[str]) -> dict[str, str]:
+def _other_parts(names: list[str], areas: list[str]) -> dict[str, str]:
     parts = [("worksheet", f"worksheets/sheet{n + 1}.xml") for n in range(len(names))]
     parts.append(("styles", "styles.xml"))
     types = "".join(
@@ -131,6 +151,13 @@ def _other_parts(names: list[str]) -> dict[str, str]:
         f'<sheet name={quoteattr(name)} sheetId="{number}" r:id="rId{number}"/>'
         for number, name in enumerate(names, 1)
     )
+    # Without this name LibreOffice shows no filter, and older Excels crash on sorting.
+    filters = "".join(
+        f'<definedName name="_xlnm._FilterDatabase" localSheetId="{index}" hidden="1">'
+        f"'{escape(name)}'!{area}</definedName>"
+        for index, (name, area) in enumerate(zip(names, areas, strict=True))
+    )
+    filters = filters and f"<definedNames>{filters}</definedNames>"
     return {
         "[Content_Types].xml": f'{DECLARATION}<Types xmlns="{PACKAGE}/content-types">'
         '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
@@ -138,6 +165,6 @@ def _other_parts(names: list[str]) -> dict[str, str]:
         "_rels/.rels": _relations([("officeDocument", "xl/workbook.xml")]),
         "xl/_rels/workbook.xml.rels": _relations(parts),
         "xl/workbook.xml": f'{DECLARATION}<workbook {NAMESPACE} xmlns:r="{RELATIONS}">'
-        f"<bookViews><workbookView/></bookViews><sheets>{sheets}</sheets></workbook>",
+        f"<bookViews><workbookView/></bookViews><sheets>{sheets}</sheets>{filters}</workbook>",
         "xl/styles.xml": STYLES,
     }

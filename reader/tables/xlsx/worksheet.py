@@ -147,8 +147,13 @@ def _letters(number: int) -> str:
     return _letters((number - 1) // 26) + chr(ord("A") + (number - 1) % 26) if number else ""
 
 
+def area_of(columns: Sequence[Column], rows: int, fixed: str = "") -> str:
+    """Of a table with its header. With `fixed` as $, it is an absolute reference."""
+    return f"{fixed}A{fixed}1:{fixed}{_letters(len(columns))}{fixed}{rows + 1}"
+
+
 def closing(columns: Sequence[Column], rows: int) -> str:
-    area = f"A1:{_letters(len(columns))}{rows + 1}"
+    area = area_of(columns, rows)
     return (
         f'</sheetData><autoFilter ref="{area}"/><ignoredErrors>'
         f'<ignoredError sqref="{area}" numberStoredAsText="1"/></ignoredErrors></worksheet>'
