@@ -1,4 +1,4 @@
-"""Commands that train a digit model, and measure one."""
+"""Commands that train the handwriting models, and measure one."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -13,7 +13,7 @@ from formkit.cli.output import counted, printable, progress_bar
 from formkit.errors import InputError
 
 if TYPE_CHECKING:
-    from reader.training.sources import Source
+    from reader.training.sources import LineSource, Source
 
 app = typer.Typer()
 
@@ -43,7 +43,7 @@ def _stage(title: str) -> Iterator[Callable[[int, int], None]]:
         yield progress
 
 
-def _sources(data: list[Path], numerals: str | None, models: list[Path]) -> "list[Source]":
+def _sources(data: list[Path], numerals: str | None, models: list[Path]) -> "list[Source | LineSource]":
     from reader.recognition.digits import digit_reader
     from reader.training.sources import open_sources
 
@@ -72,7 +72,7 @@ def train(
     per_digit: Annotated[
         int | None, typer.Option(min=3, help="Learn from only so many of each digit.")
     ] = None,
-    samples: Annotated[int, typer.Option(min=256, max=5_000_000, help="How many boxes to draw.")] = 40_000,
+    samples: Annotated[int, typer.Option(min=256, max=5_000_000, help="How many pictures to draw.")] = 40_000,
     epochs: Annotated[int, typer.Option(min=1)] = 3,
     as_cut: Annotated[
         bool, typer.Option("--as-cut", help="Learn from the pictures as they are, not drawn into boxes.")
@@ -83,7 +83,7 @@ def train(
     seed: Annotated[int, typer.Option(min=0, max=2**31)] = 1,
     plugin: Plugins = None,
 ) -> None:
-    """Teach the digit model your hands, or a new script."""
+    """Teach the reader your people's hands, or new numerals."""
     _require("train", "keras", "tensorflow", "skimage")
     from reader.training.job import Job
     from reader.training.train import comparison_lines
@@ -96,7 +96,7 @@ def train(
     comparisons = train_model(_sources(data, numerals, [model] if model else []), job)
     print("", *map(printable, comparison_lines(comparisons)), sep="\n")
     if any(c.old and c.new.wrong > c.old.wrong for c in comparisons):
-        print("\nThe old model did better on held-out digits. Keep using it, or collect more.")
+        print("\nThe old model did better on held-out pictures. Keep using it, or collect more.")
     print(f"\nWrote {out}." + (f' Use it with: formkit read ... --model "{out}"' if job.reads_digits else ""))
 
 
@@ -113,7 +113,7 @@ def evaluate(
     forms_per_day: Annotated[float, typer.Option(min=0.01, help="That one person types.")] = 75,
     plugin: Plugins = None,
 ) -> None:
-    """Measure digit models on labelled handwriting: a set's test split, or else all of it."""
+    """Measure models on labelled handwriting: a set's test split, or else all of it."""
     _require("evaluate", "matplotlib", "sklearn", "umap")
     from reader.evaluation import report
     from reader.evaluation.figures import Wages
@@ -121,9 +121,13 @@ def evaluate(
     models = [None if str(m) == "shipped" and not m.exists() else m for m in model or [Path("shipped")]]
     sources = _sources(data, numerals, [m for m in models if m])
     sets = [source.test if len(source.test.labels) else source.train for source in sources]
-    with _stage("Reading and mapping the digits"):
+    with _stage("Reading the pictures"):
         evaluated = report.evaluate(sets, models, out, Wages(cost_per_form, forms_per_day))
     for figures in evaluated:
-        digits = counted(figures["digits"], "digit")
-        print(printable(f"{figures['model']}: {figures['accuracy']:.2%} of {digits} right."))
+        shares = [(figures["accuracy"], counted(figures["digits"], "digit"))] if "digits" in figures else []
+        shares += [
+            (s["accuracy"], f"{counted(s['count'], s['kind'])} in {s['name']}") for s in figures["lines"]
+        ]
+        for share, things in shares:
+            print(printable(f"{figures['model']}: {share:.2%} of {things} right."))
     print(f"Open {out / report.PAGE}.")

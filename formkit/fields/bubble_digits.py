@@ -5,7 +5,9 @@ from math import prod
 from typing import ClassVar
 
 from formkit.drawing.shapes import Drawing, Place
+from formkit.fields import reasons
 from formkit.fields.base import Room
+from formkit.fields.digit_boxes import FREE_KEYS
 from formkit.fields.digits import Digits
 from formkit.fields.marks import bubble, is_marked
 from formkit.fields.patterns import DIGITS
@@ -21,6 +23,9 @@ class BubbleDigits(Digits):
     """An id whose digits are written in boxes and filled in below. Each is a check on the other."""
 
     type_name = "bubble_digits"
+    properties: ClassVar[Json] = {
+        key: schema for key, schema in Digits.properties.items() if key not in FREE_KEYS
+    }
     example: ClassVar[Json] = {"label": "Roll number", "length": 6}
 
     def draw(self, room: Room) -> Drawing:
@@ -56,9 +61,9 @@ def _column(box: Reading, bubbles: Sequence[Reading]) -> tuple[Reading, float]:
     marked = [digit for digit, (filled, _) in zip(DIGITS, guesses, strict=True) if filled]
     digit, doubt = box.best if box.best in marked else next(iter(marked), BLANK), first_doubt(bubbles)
     if len(marked) > 1:
-        doubt = doubt or "several bubbles of one column are filled"
+        doubt = doubt or reasons.SEVERAL_BUBBLES
     elif not marked and box.chance(BLANK, VOID) < 0.5:
         digit, doubt = box.best, doubt or "a digit is written, but its bubble is not filled"
     elif marked and box.best.isdigit() and box.best != digit and box.odds[box.best] > CONTRADICTS:
-        doubt = doubt or "a written digit and its bubble differ"
+        doubt = doubt or reasons.BUBBLE_DIFFERS
     return Reading({digit: 1.0}, doubt), prod(chance for _, chance in guesses)

@@ -8,6 +8,7 @@ from formkit.fields.choice import Choice
 from formkit.fields.date import Date
 from formkit.fields.digits import Digits
 from formkit.fields.groups import Group, Row
+from formkit.fields.letters import Letters
 from formkit.fields.matrix import Matrix
 from formkit.fields.number import Number
 from formkit.fields.phone import Phone
@@ -20,7 +21,7 @@ from formkit.fields.text import Text
 from formkit.fields.time import Time
 
 for kind in (
-    *(Digits, Number, Phone, Date, Time),
+    *(Digits, Number, Phone, Date, Time, Letters),
     *(Checkbox, Choice, Matrix, Tally, BubbleDigits),
     *(Qr, Barcode, Text, Signature),
     *(Table, Row, Group, Heading, Note, PageBreak),

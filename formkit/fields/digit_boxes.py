@@ -1,22 +1,37 @@
-"""What all field types that are written one digit to a box have in common."""
+"""What all field types that are written in digits, in boxes or freely, have in common."""
 
 import re
 from abc import abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate, pairwise
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from formkit.drawing.shapes import Drawing, Place, in_a_row, stacked
 from formkit.drawing.style import BOLD, Label
 from formkit.errors import InputError
+from formkit.fields import reasons
 from formkit.fields.base import Question, Room, ValueType
-from formkit.fields.likeliest import EMPTY, likeliest
+from formkit.fields.free_writing import likeliest_string
+from formkit.fields.likeliest import EMPTY, Verdict, likeliest
 from formkit.readings import BLANK, Decoded, Reading
 
-GAP_INSIDE = "there is a gap inside the number"
 GROUP_GAP, SEPARATOR_GAP = 1.4, 3.0
 NUMERALS_KEY = {"numerals": {"$ref": "#/$defs/numerals", "description": "By default the form's."}}
+FREE_KEYS = {
+    "writing": {
+        "enum": ["boxes", "free"],
+        "description": "With `free`, one open cell stands in place of the boxes. By default the form's.",
+    },
+    "width": {
+        "type": "number",
+        "minimum": 8,
+        "maximum": 400,
+        "description": "Of the open cell, in millimetres. By default what its longest value needs.",
+    },
+}
+FREE_DIGIT, FREE_SIGN, FREE_MARGINS = 3.8, 2.2, 5.5
+"""The millimetres that an open cell allows for each digit, each sign, and both its ends together."""
 
 
 class Part(NamedTuple):
@@ -32,6 +47,12 @@ class DigitBoxes(Question):
     """A subclass gives `parts` and `invent`. By default a value is its parts, joined by their separators."""
 
     value_type: ValueType = "identifier"
+    box_kind: ClassVar[str] = "digit"
+
+    @cached_property
+    def free(self) -> bool:
+        """Whether it is written in one open cell. A type allows that by taking the key `writing`."""
+        return "writing" in self.properties and self.settings.get("writing", self.style.writing) == "free"
 
     @abstractmethod
     def parts(self) -> list[Part]:
@@ -54,8 +75,22 @@ class DigitBoxes(Question):
     def misplaced(self, written: list[str]) -> str:
         """What is wrong with how the digits stand in their boxes, whatever their value."""
         if any(digits.isspace() for digits in written):
-            return "a part of it is empty"
-        return GAP_INSIDE if any(EMPTY in digits.strip() for digits in written) else ""
+            return reasons.PART_EMPTY
+        return reasons.GAP_INSIDE if any(EMPTY in digits.strip() for digits in written) else ""
+
+    def meanings(self, text: str) -> list[Verdict]:
+        """Each value that the digits and signs in an open cell may stand for, the likeliest first."""
+        try:
+            value = self.parse(text)
+        except InputError:
+            return [("", reasons.NOT_UNDERSTOOD)]
+        return [(value, self.fault(value))]
+
+    def as_written(self, value: str) -> str:
+        """What an open cell holds for a value."""
+        return "".join(
+            part.before + run.strip() for part, run in zip(self._parts, self.split(value), strict=False)
+        )
 
     def parse(self, text: str) -> str:
         runs = re.split(r"[^\w?]+", text)
@@ -86,9 +121,11 @@ class DigitBoxes(Question):
         return value, self.misplaced(written) or self.fault(value)
 
     def decode(self, readings: Sequence[Reading]) -> Decoded:
-        return likeliest(readings, self._judge)
+        return likeliest_string(readings[0], self.meanings) if self.free else likeliest(readings, self._judge)
 
     def encode(self, value: str) -> list[str]:
+        if self.free:
+            return [value and self.as_written(value)]
         runs = [*self.split(value), *[""] * len(self._parts)] if value else [""] * len(self._parts)
         boxes = "".join(run.rjust(p.boxes)[-p.boxes :] for run, p in zip(runs, self._parts, strict=False))
         return [char if char.isdigit() else BLANK for char in boxes]
@@ -102,8 +139,19 @@ class DigitBoxes(Question):
             x += part.boxes * room.box_width
         return [*starts, x]
 
+    def signs(self) -> int:
+        """How many points, commas and the like people may write in its open cell."""
+        return len(self._parts) - 1
+
+    def _open_width(self) -> float:
+        needed = FREE_DIGIT * self._spans[-1][1] + FREE_SIGN * self.signs() + FREE_MARGINS
+        return float(self.settings.get("width", needed))
+
     def draw(self, room: Room) -> Drawing:
         width, height = room.digit_box
+        if self.free:
+            width = self._open_width()
+            return Drawing(width, height).add_box(Place("number", width, height, numerals=self.numerals))
         *starts, end = self._starts(room)
         boxes = Drawing(end, height)
         for part, start in zip(self._parts, starts, strict=True):
@@ -111,10 +159,14 @@ class DigitBoxes(Question):
             sink = height / 4 if part.before == "." else 0
             boxes.add_within(separator, start - SEPARATOR_GAP, sink, SEPARATOR_GAP, height)
             for index in range(part.boxes):
-                boxes.add_box(Place("digit", width, height, numerals=self.numerals), start + index * width)
+                boxes.add_box(
+                    Place(self.box_kind, width, height, numerals=self.numerals), start + index * width
+                )
         return boxes
 
     def captions(self, room: Room) -> Drawing:
+        if self.free:
+            return self._open_caption()
         *starts, end = self._starts(room)
         captions = Drawing(end, 0)
         for part, start in zip(self._parts, starts, strict=True):
@@ -123,6 +175,15 @@ class DigitBoxes(Question):
             captions.add(caption, start + (width - caption.width) / 2)
             captions.height = max(captions.height, caption.height)
         return captions
+
+    def _open_caption(self) -> Drawing:
+        """Such as "day / month / year", which tells people the order."""
+        captioned = [part for part in self._parts if part.caption]
+        width, words = self._open_width(), []
+        for part in captioned:
+            words += [self.style.text(text, size=6.8, align="centre") for text in (part.before, part.caption)]
+        line = in_a_row([word for word in words if word.width], 0.8, rtl=False) if words else Drawing(0, 0)
+        return Drawing(max(width, line.width), line.height).add(line, max(0, (width - line.width) / 2))
 
     def heading(self, room: Room) -> Drawing:
         unit = self.style.text(self.unit(), room.width, size=6.8, align="centre", inline=True)

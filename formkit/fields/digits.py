@@ -9,13 +9,17 @@ from typing import ClassVar
 
 from formkit.drawing.style import Style
 from formkit.errors import InputError, Problem
-from formkit.fields.digit_boxes import GAP_INSIDE, NUMERALS_KEY, DigitBoxes, Part
-from formkit.fields.likeliest import EMPTY
+from formkit.fields import reasons
+from formkit.fields.digit_boxes import FREE_KEYS, NUMERALS_KEY, DigitBoxes, Part
+from formkit.fields.likeliest import EMPTY, Verdict
 from formkit.fields.patterns import DIGITS, DigitPattern
 from formkit.files import Json
 
 LONG_NUMBER = 9
 """From this many boxes on, a number is a phone or an id: personal, and wrong if a digit is missing."""
+
+SHORT_CODE = 5
+"""Up to this many digits, people write no dashes among them."""
 
 CHECK_DIGITS = {
     "luhn": "luhn",
@@ -35,7 +39,7 @@ GROUPS = {
 
 
 class Digits(DigitBoxes):
-    """An id or a code, one digit to a box. Leading zeros count."""
+    """An id or a code in digits. Leading zeros count."""
 
     type_name = "digits"
     properties: ClassVar[Json] = {
@@ -54,6 +58,7 @@ class Digits(DigitBoxes):
         },
         "check_digit": {"enum": list(CHECK_DIGITS), "description": "How the last digit checks the others."},
         **NUMERALS_KEY,
+        **FREE_KEYS,
     }
     required: ClassVar[tuple[str, ...]] = ("length",)
     example: ClassVar[Json] = {
@@ -99,10 +104,24 @@ class Digits(DigitBoxes):
         return [Part(int(boxes)) for boxes in self.settings.get("groups", [self.length])]
 
     def misplaced(self, written: list[str]) -> str:
-        return GAP_INSIDE if EMPTY in "".join(written).strip() else ""
+        return reasons.GAP_INSIDE if EMPTY in "".join(written).strip() else ""
 
     def split(self, value: str) -> list[str]:
         return self.in_parts(value.rjust(self.length))
+
+    def meanings(self, text: str) -> list[Verdict]:
+        digits = re.sub(r"\D", "", text)
+        # Dashes part the groups of a long number. Anything else may be a 1, or mean something.
+        if not re.fullmatch(r"\d+(-\d+)*\.?" if self.length > SHORT_CODE else r"\d+\.?", text):
+            return [(digits, reasons.NOT_UNDERSTOOD)]
+        try:
+            value = self.parse(digits)
+        except InputError:
+            return [(digits, reasons.TOO_LONG(count=len(digits), allowed=self.length))]
+        return [(value, self.fault(value))]
+
+    def as_written(self, value: str) -> str:
+        return value
 
     def parse(self, text: str) -> str:
         if re.fullmatch(r"[\d.,]+E\+\d+", text, re.IGNORECASE):
@@ -118,12 +137,12 @@ class Digits(DigitBoxes):
 
     def check(self, value: str) -> str:
         if len(value) < self.min_length:
-            return f"it has {len(value)} of the {self.min_length} digits that it needs"
+            return reasons.TOO_SHORT(count=len(value), needed=self.min_length)
         if self._pattern and not self._pattern.matches(value):
-            return f"it does not have the form {self.settings['pattern']}"
+            return reasons.OFF_PATTERN(pattern=self.settings["pattern"])
         scheme = self.settings.get("check_digit")
         if scheme and not import_module(f"stdnum.{CHECK_DIGITS[scheme]}").is_valid(value):
-            return "its check digit does not match"
+            return reasons.CHECK_DIGIT
         return ""
 
     def _candidate(self, random: Random) -> str:

@@ -10,8 +10,9 @@ from typing import ClassVar
 
 from formkit.drawing.style import Label, Style
 from formkit.errors import InputError, Problem
-from formkit.fields.digit_boxes import GAP_INSIDE, NUMERALS_KEY, Part
-from formkit.fields.likeliest import EMPTY
+from formkit.fields import reasons
+from formkit.fields.digit_boxes import FREE_KEYS, NUMERALS_KEY, Part
+from formkit.fields.likeliest import EMPTY, Verdict
 from formkit.fields.ticked_digits import TickedDigits
 from formkit.files import Json
 from formkit.readings import BLANK, VOID, Decoded, Reading
@@ -19,6 +20,15 @@ from formkit.readings import BLANK, VOID, Decoded, Reading
 MAX_LENGTH = 15
 LIMIT = {"type": "number", "minimum": 1 - 10**MAX_LENGTH, "maximum": 10**MAX_LENGTH - 1}
 GROUPED = re.compile(r"[1-9]\d{0,2}([,\s'’]\d{2,3})*[,\s'’]\d{3}(\.\d*)?")
+
+CLOSING = re.compile(r"(/[-=]?|[-=.,])$")
+"""What people end an amount with, as in 250/-."""
+
+WRITTEN = re.compile(r"(?P<whole>\d*)(?:[.,](?P<fraction>\d+))?")
+WRITTEN_IN_GROUPS = re.compile(
+    r"(?P<whole>[1-9]\d{0,2}(?P<mark>[.,])(?:\d{2,3}(?P=mark))*\d{3})(?:(?!(?P=mark))[.,](?P<fraction>\d+))?"
+)
+SLASH_FOR_POINT = {"persian", "arabic"}
 
 
 class Number(TickedDigits):
@@ -44,6 +54,7 @@ class Number(TickedDigits):
             "description": "The column, such as `loans.amount`, that must add up to this number.",
         },
         **NUMERALS_KEY,
+        **FREE_KEYS,
     }
     example: ClassVar[Json] = {"label": "Weight", "min": 1, "max": 30, "decimals": 1, "unit": "kg"}
     ticks_first = True
@@ -77,7 +88,7 @@ class Number(TickedDigits):
         return [Part(self.length), *([Part(self.decimals, before=".")] if self.decimals else [])]
 
     def tick_names(self) -> tuple[str, ...]:
-        return ("minus",) if self.signed else ()
+        return ("minus",) if self.signed and not self.free else ()
 
     def with_tick(self, written: str, tick: str) -> tuple[str, str]:
         return f"-{written}" if tick and Decimal(written) else written, ""
@@ -87,10 +98,10 @@ class Number(TickedDigits):
 
     def decode(self, readings: Sequence[Reading]) -> Decoded:
         decoded = super().decode(readings)
-        if self.signed and decoded.value and not decoded.value.startswith("-"):
+        if self.tick_names() and decoded.value and not decoded.value.startswith("-"):
             first = next((reading.best for reading in readings[1:] if reading.best != BLANK), BLANK)
             if first == VOID:
-                return decoded._replace(doubt=decoded.doubt or "a dash before the number may be a minus")
+                return decoded._replace(doubt=decoded.doubt or reasons.MAY_BE_MINUS)
         return decoded
 
     def unit(self) -> Label:
@@ -110,7 +121,40 @@ class Number(TickedDigits):
     def misplaced(self, written: list[str]) -> str:
         whole, *fraction = written
         decimals = "".join(fraction).rstrip()
-        return GAP_INSIDE if EMPTY in (whole + decimals).strip() or EMPTY in decimals else ""
+        return reasons.GAP_INSIDE if EMPTY in (whole + decimals).strip() or EMPTY in decimals else ""
+
+    def signs(self) -> int:
+        return (self.length - 2) // 2 * (self.length > 3) + bool(self.decimals) + self.signed
+
+    def meanings(self, text: str) -> list[Verdict]:
+        sign, bare = "-" * text.startswith("-"), CLOSING.sub("", text.removeprefix("-"))
+        if self.decimals and SLASH_FOR_POINT & set(self.numerals):
+            bare = bare.replace("/", ",")
+        ways = [way for form in (WRITTEN, WRITTEN_IN_GROUPS) if bare and (way := form.fullmatch(bare))]
+        if len(ways) == 2 and not self.decimals:  # 1,000 is no way to write 1
+            del ways[0]
+        verdicts = [self._verdict(sign, way["whole"], way["fraction"] or "") for way in ways]
+        if not verdicts:
+            value, _ = self._verdict(sign, bare, "")
+            return [(value if any(map(str.isdecimal, bare)) else "", reasons.NOT_UNDERSTOOD)]
+        if (
+            verdicts[0][1] and bare.isdecimal() and len(bare) > self.decimals > 0
+        ):  # its point may be too faint
+            value, fault = self._verdict(sign, bare[: -self.decimals], bare[-self.decimals :])
+            verdicts += [] if fault else [(value, verdicts[0][1])]
+        return sorted(verdicts, key=lambda verdict: reasons.TOO_MANY_DECIMALS.within(verdict[1]))
+
+    def _verdict(self, sign: str, whole: str, fraction: str) -> Verdict:
+        whole, fraction = re.sub(r"\D", "", whole).lstrip("0") or "0", fraction.rstrip("0")
+        value = f"{whole}.{fraction.ljust(self.decimals, '0')}".removesuffix(".")
+        value = sign + value if Decimal(value) else value
+        if len(fraction) > self.decimals:
+            return value, reasons.TOO_MANY_DECIMALS(allowed=self.decimals)
+        return value, self.fault(value)
+
+    def as_written(self, value: str) -> str:
+        # With a fourth decimal, 1.250 cannot be taken for thousands.
+        return f"{value}0" if self.decimals == 3 and self.most >= 1000 else value
 
     def parse(self, text: str) -> str:
         negative = self.signed and text.startswith(("-", "−"))
@@ -133,8 +177,8 @@ class Number(TickedDigits):
 
     def check(self, value: str) -> str:
         if Decimal(value) < self.least:
-            return f"it is less than {self.least}"
-        return f"it is more than {self.most}" if Decimal(value) > self.most else ""
+            return reasons.BELOW(least=str(self.least))
+        return reasons.ABOVE(most=str(self.most)) if Decimal(value) > self.most else ""
 
     def invent(self, random: Random) -> str:
         return self.formatted(

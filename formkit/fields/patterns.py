@@ -1,4 +1,4 @@
-"""Regular expressions for digits, unrolled so that none can be slow and values can be made up from them."""
+"""Regular expressions for ids, unrolled so that none can be slow and values can be made up from them."""
 
 import re
 import warnings
@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from formkit.errors import InputError
 
 Mask: TypeAlias = tuple[str, ...]
-"""The digits that each place of a number may hold."""
+"""The characters that each place of a value may hold."""
 
 DIGITS = "0123456789"
 MAX_MASKS = 500
@@ -18,10 +18,10 @@ TOO_INTRICATE = "it has too many alternatives. Simplify it, or use a master list
 
 
 class DigitPattern:
-    """The numbers of `shortest` to `longest` digits that a pattern matches in full."""
+    """The values of `shortest` to `longest` characters of an alphabet that a pattern matches in full."""
 
-    def __init__(self, pattern: str, shortest: int, longest: int) -> None:
-        self._longest, self._steps = longest, 0
+    def __init__(self, pattern: str, shortest: int, longest: int, alphabet: str = DIGITS) -> None:
+        self._longest, self._steps, self._alphabet = longest, 0, alphabet
         try:
             with warnings.catch_warnings(action="ignore"):
                 parsed = _parser.parse(pattern)
@@ -30,12 +30,22 @@ class DigitPattern:
         self._masks = sorted(mask for mask in self._sequence(parsed) if len(mask) >= shortest)
         if not self._masks:
             count = longest if shortest == longest else f"{shortest} to {longest}"
+            if alphabet != DIGITS:
+                raise InputError(
+                    f"it matches no value of {count} boxes. It has to match the whole value, in capitals "
+                    'and digits alone: for dashes, use "groups".'
+                )
             raise InputError(f"it matches no number of {count} digits. It has to match the whole number.")
         flat = "|".join("".join(f"[{digits}]" for digits in mask) for mask in self._masks)
         self.matches = re.compile(flat).fullmatch
 
     def invent(self, random: Random) -> str:
         return "".join(map(random.choice, random.choice(self._masks)))
+
+    def places(self, length: int) -> list[str]:
+        """What each place may hold in a value of this length; nothing if there is no such value."""
+        masks = [mask for mask in self._masks if len(mask) == length]
+        return ["".join(place) for place in zip(*masks, strict=True)]
 
     def _followed(self, starts: set[Mask], ends: set[Mask]) -> set[Mask]:
         self._steps += len(starts) * len(ends)
@@ -69,7 +79,7 @@ class DigitPattern:
                     masks |= repeated if count >= min(least, enough) else set()
                     repeated = self._followed(repeated, once)
                 return masks
-        digits = "".join(digit for digit in DIGITS if _allows(operator, argument, ord(digit)))
+        digits = "".join(digit for digit in self._alphabet if _allows(operator, argument, ord(digit)))
         return {(digits,)} if digits else set()
 
 
@@ -82,7 +92,10 @@ def _allows(operator: str, argument: Any, code: int) -> bool:
         case "RANGE":
             return bool(argument[0] <= code <= argument[1])
         case "CATEGORY":
-            return str(argument) in ("CATEGORY_DIGIT", "CATEGORY_WORD", "CATEGORY_NOT_SPACE")
+            test = {"DIGIT": str.isdigit, "WORD": str.isalnum, "SPACE": str.isspace}[
+                str(argument).split("_")[-1]
+            ]
+            return test(chr(code)) != ("NOT" in str(argument))
         case "IN":
             members = [(str(kind), member) for kind, member in argument if str(kind) != "NEGATE"]
             return any(_allows(*member, code) for member in members) == (len(members) == len(argument))

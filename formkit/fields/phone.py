@@ -7,7 +7,8 @@ from random import Random
 from typing import TYPE_CHECKING, ClassVar
 
 from formkit.errors import Problem, suggest
-from formkit.fields.digit_boxes import NUMERALS_KEY
+from formkit.fields import reasons
+from formkit.fields.digit_boxes import FREE_KEYS, NUMERALS_KEY
 from formkit.fields.digits import GROUPS, LENGTH, Digits
 from formkit.fields.patterns import DIGITS
 from formkit.files import Json
@@ -42,6 +43,7 @@ class Phone(Digits):
         "mobile": {"type": "boolean", "description": "Flag numbers that are not mobile. By default false."},
         "groups": GROUPS,
         **NUMERALS_KEY,
+        **FREE_KEYS,
     }
     required = ("region",)
     example: ClassVar[Json] = {"label": "Phone", "region": "AF", "groups": [3, 3, 4]}
@@ -114,11 +116,11 @@ class Phone(Digits):
 
         if (number := valid_number(value, self.region)) is None:
             if len(value) < (needed := len(self._typical_digits)):
-                return f"it has {len(value)} of the {needed} digits that it needs"
-            return f"it is not a phone number in {self.region}"
+                return reasons.TOO_SHORT(count=len(value), needed=needed)
+            return reasons.NO_PHONE(region=self.region)
         mobile = (PhoneNumberType.MOBILE, PhoneNumberType.FIXED_LINE_OR_MOBILE)
         if self.settings.get("mobile") and number_type(number) not in mobile:
-            return "it is not a mobile number"
+            return reasons.NO_MOBILE
         return ""
 
     def _candidate(self, random: Random) -> str:

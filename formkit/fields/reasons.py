@@ -4,9 +4,12 @@ from formkit.reasons import Reason
 
 GAP_INSIDE = Reason("gap_inside", "there is a gap inside the number")
 PART_EMPTY = Reason("part_empty", "a part of it is empty")
-SPOILT_BOX = Reason("spoilt_box", "a box holds a correction, or something that does not belong there")
+SPOILT_BOX = Reason("spoilt_box", "a box holds a correction, or something that is not a digit")
+SPOILT_LETTER = Reason("spoilt_letter", "a box holds a correction, or something that is not a capital")
 ONLY_TICKED = Reason("only_ticked", "a box is ticked, but no digit is written")
 MAY_BE_MINUS = Reason("may_be_minus", "a dash before the number may be a minus")
+SEVERAL_BUBBLES = Reason("several_bubbles", "several bubbles of one column are filled")
+BUBBLE_DIFFERS = Reason("bubble_differs", "a written digit and its bubble differ")
 
 CORRECTED = Reason("corrected", "something in it is struck out")
 DITTO = Reason("ditto", "it is a ditto mark")

@@ -8,10 +8,12 @@ from typing import ClassVar, TypeVar
 
 from formkit.drawing.phrases import phrase
 from formkit.drawing.shapes import Drawing, in_a_row
+from formkit.fields import reasons
 from formkit.fields.base import Room
 from formkit.fields.choice import Choice
 from formkit.fields.digit_boxes import DigitBoxes
-from formkit.fields.likeliest import likeliest
+from formkit.fields.free_writing import likeliest_string
+from formkit.fields.likeliest import Verdict, likeliest
 from formkit.readings import Decoded, Reading
 
 GAP = 1.4
@@ -61,12 +63,20 @@ class TickedDigits(DigitBoxes):
 
         def judge(boxes: str) -> tuple[str, str]:
             if boxes.isspace():
-                return "", "a box is ticked, but no digit is written" if ticked.value else ""
+                return "", ""
             parts = self.in_parts(boxes)
             value, clash = self.with_tick(self.join(parts), ticked.value)
             return value, self.misplaced(parts) or clash or self.fault(value)
 
-        decoded = likeliest(readings[count:] if self.ticks_first else readings[:-count], judge)
+        def meanings(text: str) -> list[Verdict]:
+            written, fault = self.meanings(text)[0]
+            value, clash = self.with_tick(written, ticked.value)
+            return [(value, fault if fault == reasons.NOT_A_TIME else clash or self.fault(value))]
+
+        digits = readings[count:] if self.ticks_first else readings[:-count]
+        decoded = likeliest_string(digits[0], meanings) if self.free else likeliest(digits, judge)
+        if ticked.value and not decoded.value:
+            decoded = decoded._replace(doubt=decoded.doubt or reasons.ONLY_TICKED)
         confidence = decoded.confidence * ticked.confidence
         return decoded._replace(confidence=confidence, doubt=ticked.doubt or decoded.doubt)
 

@@ -7,7 +7,9 @@ from typing import ClassVar
 
 from formkit.drawing.phrases import phrase
 from formkit.errors import InputError, Problem
-from formkit.fields.digit_boxes import NUMERALS_KEY, Part
+from formkit.fields import reasons
+from formkit.fields.digit_boxes import FREE_KEYS, NUMERALS_KEY, Part
+from formkit.fields.likeliest import Verdict
 from formkit.fields.ticked_digits import TickedDigits
 from formkit.files import Json
 
@@ -25,6 +27,7 @@ class Time(TickedDigits):
         "min": {**LIMIT, "description": "An earlier time is flagged, such as `06:00`."},
         "max": {**LIMIT, "description": "A later time is flagged."},
         **NUMERALS_KEY,
+        **FREE_KEYS,
     }
     example: ClassVar[Json] = {"label": "Start", "min": "06:00", "max": "20:00"}
     value_type = "time"
@@ -54,9 +57,9 @@ class Time(TickedDigits):
         hour, minutes = int(written[:2]), written[2:]
         if not 1 <= hour <= 12:  # someone who writes 14:30 needs no tick
             agrees = tick in ("", "pm" if hour else "am")
-            return written, "" if agrees else f"{written} does not go with {tick}"
+            return written, "" if agrees else reasons.WRONG_HALF_OF_DAY(time=written, half=tick)
         if tick not in ("am", "pm"):
-            return written, "it needs a tick for either am or pm"
+            return written, reasons.NO_HALF_OF_DAY
         return f"{hour % 12 + 12 * (tick == 'pm'):02}{minutes}", ""
 
     def without_tick(self, value: str) -> tuple[str, str]:
@@ -72,7 +75,13 @@ class Time(TickedDigits):
         return value.split(":")
 
     def misplaced(self, written: list[str]) -> str:
-        return "the minutes need two digits" if len(written[1].strip()) == 1 else ""
+        return reasons.SHORT_MINUTES if len(written[1].strip()) == 1 else ""
+
+    def meanings(self, text: str) -> list[Verdict]:
+        if written := re.fullmatch(r"(\d\d?)[-.,:=]?(\d\d)\.?", text):
+            return [(value := self.join([*written.groups()]), self.fault(value))]
+        hour, minutes = [*re.findall(r"\d\d?", text), " ", " "][:2]
+        return [(self.join([hour, minutes]), reasons.NOT_A_TIME)]
 
     def parse(self, text: str) -> str:
         suffix = HALF_OF_DAY.search(text)
@@ -90,8 +99,8 @@ class Time(TickedDigits):
     def check(self, value: str) -> str:
         first, last = self._limits
         if not re.fullmatch(CLOCK, value):
-            return "the time is not complete" if "?" in value else "there is no such time"
-        return "" if first <= value <= last else f"it is not between {first} and {last}"
+            return reasons.TIME_INCOMPLETE if "?" in value else reasons.NO_SUCH_TIME
+        return "" if first <= value <= last else reasons.OUT_OF_HOURS(first=first, last=last)
 
     def invent(self, random: Random) -> str:
         first, last = (int(limit[:2]) * 60 + int(limit[3:]) for limit in self._limits)

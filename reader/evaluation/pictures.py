@@ -2,6 +2,7 @@
 
 import warnings
 from base64 import b64encode
+from collections.abc import Sequence
 from importlib import import_module
 from io import BytesIO
 
@@ -13,8 +14,10 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from formkit.files import Json
 from reader.arrays import Array, Grey
+from reader.evaluation.read_lines import JudgedLines
 from reader.evaluation.read_sets import Judged
 from reader.recognition.model import Model
+from reader.simulation.handwriting import LineSet
 
 MAPPED_DIGITS = 2000
 LEAST_MAPPED = 20
@@ -30,22 +33,26 @@ def _drawn(figure: Figure) -> str:
     return _url(file.getvalue())
 
 
-def _crop(pair: Grey) -> str:
-    return _url(cv2.imencode(".png", pair[..., 0])[1].tobytes())
-
-
-def worst_mistakes(judged: Judged) -> list[Json]:
+def _worst(pictures: Sequence[Grey] | Grey, judged: Judged | JudgedLines) -> list[Json]:
     """The wrong readings that the model was surest of."""
     wrong = np.flatnonzero(judged.wrong)
     return [
         {
-            "picture": _crop(judged.pairs[at]),
-            "truth": int(judged.truth[at]),
-            "read": int(judged.read[at]),
+            "picture": _url(cv2.imencode(".png", pictures[at])[1].tobytes()),
+            "truth": str(judged.truth[at]),
+            "read": str(judged.read[at]),
             "confidence": float(judged.confidence[at]),
         }
         for at in wrong[np.argsort(-judged.confidence[wrong])[:WORST_SHOWN]]
     ]
+
+
+def worst_mistakes(judged: Judged) -> list[Json]:
+    return _worst(judged.pairs[..., 0], judged)
+
+
+def worst_lines(lines: LineSet, judged: JudgedLines) -> list[Json]:
+    return _worst(lines.pictures, judged)
 
 
 def training_curves(history: Json) -> str:

@@ -9,10 +9,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from formkit.errors import InputError
 from formkit.files import Json, write_bytes
 from reader.evaluation import pictures
-from reader.evaluation.figures import Wages, figures_of
+from reader.evaluation.figures import THRESHOLDS, Wages, figures_of
+from reader.evaluation.read_lines import judge_lines
 from reader.evaluation.read_sets import joined, judge
 from reader.recognition.digits import digit_reader
-from reader.simulation.handwriting import HandwritingSet
+from reader.simulation.handwriting import HandwritingSet, LineSet
 
 PAGE, FIGURES = "evaluation.html", "evaluation.json"
 
@@ -21,8 +22,21 @@ def _percent(share: float | None) -> str:
     return "–" if share is None else f"{share:.2%}"
 
 
-def _evaluated(folder: Path | None, sets: Sequence[HandwritingSet], wages: Wages) -> tuple[Json, Json]:
-    reader, name = digit_reader(folder), folder.resolve().name if folder else "shipped"
+def _evaluated(
+    folder: Path | None, sets: Sequence[HandwritingSet | LineSet], wages: Wages
+) -> tuple[Json, Json]:
+    name = folder.resolve().name if folder else "shipped"
+    digits = [s for s in sets if isinstance(s, HandwritingSet)]
+    figures, shown = _on_digits(folder, name, digits, wages) if digits else ({"model": name}, {})
+    judged = [(s, judge_lines(s, folder)) for s in sets if isinstance(s, LineSet)]
+    figures["lines"] = [{"name": s.name, "kind": s.kind, **j.figures(THRESHOLDS)} for s, j in judged]
+    return figures, shown | {"worst_lines": [pictures.worst_lines(*pair) for pair in judged]}
+
+
+def _on_digits(
+    folder: Path | None, name: str, sets: Sequence[HandwritingSet], wages: Wages
+) -> tuple[Json, Json]:
+    reader = digit_reader(folder)
     for digits in sets:
         if not reader.reads([digits.script]):
             raise InputError(
@@ -48,7 +62,7 @@ def _evaluated(folder: Path | None, sets: Sequence[HandwritingSet], wages: Wages
 
 
 def evaluate(
-    sets: Sequence[HandwritingSet], models: Sequence[Path | None], out: Path, wages: Wages
+    sets: Sequence[HandwritingSet | LineSet], models: Sequence[Path | None], out: Path, wages: Wages
 ) -> list[Json]:
     """Write the page and its figures into `out`, and return each model's. None is the shipped model."""
     out.mkdir(parents=True, exist_ok=True)

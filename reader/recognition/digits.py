@@ -11,7 +11,7 @@ from formkit.errors import InputError
 from formkit.readings import BLANK, NOT_A_DIGIT, VOID, Reading
 from reader.arrays import Array, Grey
 from reader.recognition.cells import Cells
-from reader.recognition.model import NOT_DIGITS, SHIPPED, Model, digit_classes, load_model, scripts_in
+from reader.recognition.model import NOT_DIGITS, Model, digit_classes, folder_for, load_model, scripts_in
 from reader.recognition.odds import readings_of
 from reader.recognition.reasons import OTHER_NUMERALS
 from reader.recognition.same_hand import in_light_of_the_hand
@@ -132,7 +132,7 @@ def _given_number(by_script: Array, numbers: Array, prior: Array) -> tuple[Array
 
 @lru_cache(maxsize=8)
 def digit_reader(folder: Path | None = None) -> DigitReader:
-    return DigitReader(load_model(folder or SHIPPED / "digit"))
+    return DigitReader(load_model(folder_for("digit", folder)))
 
 
 def read_digits(cells: Cells) -> list[Reading]:

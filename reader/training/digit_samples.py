@@ -37,7 +37,7 @@ SPARE_GLYPHS = 60
 class DigitSamples:
     framing = DIGIT
 
-    def __init__(self, sets: Sequence[HandwritingSet], letters: Grey | None = None) -> None:
+    def __init__(self, sets: Sequence[HandwritingSet], letters: Sequence[Grey] = ()) -> None:
         """`letters` are pictures of Latin letters, to add to those of our own pen."""
         self._letters = letters
         scripts = sorted({s.script for s in sets})
@@ -52,24 +52,11 @@ class DigitSamples:
     def draw(self, rng: Generator) -> tuple[Grey, int]:
         glyphs = self._glyphs[rng.choice(len(self._glyphs), p=self._script_shares)]
         spares = self._spares[glyphs.script]
-        scene = Scene(rng, DIGIT, aspect=float(np.clip(rng.lognormal(-0.12, 0.2), 0.55, 1.8)))
-        scene.gentle = rng.random() < 0.65
+        scene, bare = a_box(spares, rng)
         kind = str(
             rng.choice([*OTHER_SHARES, "digit"], p=[*OTHER_SHARES.values(), 1 - sum(OTHER_SHARES.values())])
         )
         digit = int(rng.integers(10))
-        # Every class is also seen in a bare frame, so that the frame gives nothing away.
-        bare = rng.random() < UNTOUCHED_SHARE
-        if bare:
-            _rule_unseen_lines(scene)
-        else:
-            gaps = [rng.choice([1, 1, rng.uniform(1.05, 1.4)]), rng.choice([1, rng.uniform(1.05, 1.7)])]
-            pitch = [scene.box * float(gap) for gap in gaps]
-            print_boxes(scene, pitch)
-            for column, row, chance in ((-1, 0, 0.55), (1, 0, 0.55), (0, -1, 0.15), (0, 1, 0.15)):
-                if rng.random() < chance:
-                    spare = spares[rng.integers(len(spares))]
-                    _place(scene, scene.ink, *spare, (column * pitch[0], row * pitch[1]))
         if kind == "digit" and bare and rng.random() < 0.6:
             size = scene.box * rng.uniform(0.75, 1.1) * rng.lognormal(0, 0.08, 2)
             x, y = MIDDLE + rng.normal(0, 2, 2)
@@ -83,10 +70,28 @@ class DigitSamples:
         elif kind == "letter":
             _letter(scene, self._letters)
         if rng.random() < (0.25 if kind == "blank" else 0.05):
-            _place(scene, scene.ghost, *spares[rng.integers(len(spares))])
+            place(scene, scene.ghost, *spares[rng.integers(len(spares))])
             scene.ghost = scene.ghost[:, ::-1].copy()
         label = f"{glyphs.script}:{digit}" if kind == "digit" else kind
         return scene.capture(slip=0.06), self.classes.index(label)
+
+
+def a_box(neighbours: Sequence[tuple[Ink, float]], rng: Generator) -> tuple[Scene, bool]:
+    """An empty box among its neighbours, or else a bare frame; and whether it is that."""
+    scene = Scene(rng, DIGIT, aspect=float(np.clip(rng.lognormal(-0.12, 0.2), 0.55, 1.8)))
+    scene.gentle = rng.random() < 0.65
+    # Every class is also seen in a bare frame, so that the frame gives nothing away.
+    if rng.random() < UNTOUCHED_SHARE:
+        _rule_unseen_lines(scene)
+        return scene, True
+    gaps = [rng.choice([1, 1, rng.uniform(1.05, 1.4)]), rng.choice([1, rng.uniform(1.05, 1.7)])]
+    pitch = [scene.box * float(gap) for gap in gaps]
+    print_boxes(scene, pitch)
+    for column, row, chance in ((-1, 0, 0.55), (1, 0, 0.55), (0, -1, 0.15), (0, 1, 0.15)):
+        if rng.random() < chance:
+            spare = pen.pick(neighbours, rng)
+            place(scene, scene.ink, *spare, (column * pitch[0], row * pitch[1]))
+    return scene, False
 
 
 def print_boxes(scene: Scene, pitch: list[float]) -> None:
@@ -135,10 +140,10 @@ def _write(scene: Scene, ink: Ink, glyphs: Glyphs, digit: int) -> tuple[float, f
         glyph = cv2.dilate(np.pad(glyph, 8), np.ones((17, 17), np.uint8))
     if shape > 0.45 and rng.random() < 0.06:  # some writers fill the box both ways
         shape = scene.aspect
-    return _place(scene, ink, glyph, shape, dot=dot and rng.random() < 0.9)
+    return place(scene, ink, glyph, shape, dot=dot and rng.random() < 0.9)
 
 
-def _place(
+def place(
     scene: Scene,
     ink: Ink,
     glyph: Ink,
@@ -171,15 +176,15 @@ def _void(scene: Scene) -> None:
     pen.draw(scene.ink, pen.trace(style, rng, 0.06), (*corner, *size), log_uniform(rng, 1, 5))
 
 
-def _letter(scene: Scene, letters: Grey | None) -> None:
+def _letter(scene: Scene, letters: Sequence[Grey]) -> None:
     rng = scene.rng
-    if letters is not None and rng.random() < 0.75:
-        glyph = repenned(lift(letters[rng.integers(len(letters))]), rng)
+    if len(letters) and rng.random() < 0.75:
+        glyph = repenned(lift(pen.pick(letters, rng)), rng)
     elif rng.random() < 0.6:
         glyph = penned(pen.pick(LETTERS, rng), rng)
     else:
         glyph = repenned(typed(pen.pick(TYPED_LETTERS, rng), rng), rng, keep_pen=0)
-    _place(scene, scene.ink, glyph, glyph.shape[1] / glyph.shape[0])
+    place(scene, scene.ink, glyph, glyph.shape[1] / glyph.shape[0])
 
 
 def _spoil(scene: Scene, glyphs: Glyphs) -> None:
@@ -204,7 +209,7 @@ def _spoil(scene: Scene, glyphs: Glyphs) -> None:
             before = np.zeros((CANVAS, 50), np.uint8)
             set_down(before, whole, (25, 48), (min(66 * shape, 46), 66))
             glyph = np.hstack([before, glyph])
-        _place(scene, ink, glyph, glyph.shape[1] / CANVAS * rng.uniform(0.7, 1))
+        place(scene, ink, glyph, glyph.shape[1] / CANVAS * rng.uniform(0.7, 1))
     elif way == "pair":
         for digit, side in ((first, -1), (second, 1)):
             glyph, shape = glyphs.draw(int(digit), rng)

@@ -29,25 +29,31 @@ def _picture(font: ImageFont.FreeTypeFont, character: str) -> Grey:
     return np.asarray(paper.resize((SIDE, SIDE)))
 
 
-def _pictures(folder: Path, characters: Sequence[str]) -> Grey:
-    """Each character in turn, for each font that has them all."""
-    pictures: list[Grey] = []
+def fonts_with(folder: Path, characters: Sequence[str], size: int) -> list[ImageFont.FreeTypeFont]:
+    """The fonts in a folder that have all these characters."""
+    found = []
     for path in sorted(folder.iterdir()):
-        font = ImageFont.truetype(path, 160)
-        lacking, *own = (_picture(font, character) for character in (IN_NO_FONT, *characters))
-        if all((picture != lacking).any() for picture in own):
-            pictures += own
+        font = ImageFont.truetype(path, size)
+        lacking = _picture(font, IN_NO_FONT)
+        if all((_picture(font, character) != lacking).any() for character in characters):
+            found.append(font)
+    return found
+
+
+def pictures_of(folder: Path, characters: Sequence[str]) -> Grey:
+    """Each character in turn, for each font that has them all."""
+    pictures = [_picture(font, c) for font in fonts_with(folder, characters, 160) for c in characters]
     return np.array(pictures, np.uint8).reshape(-1, SIDE, SIDE)
 
 
 def digits_in(folder: Path) -> list[HandwritingSet]:
     sets = []
     for script in SCRIPTS:
-        images = _pictures(folder, NUMERALS[script])
+        images = pictures_of(folder, NUMERALS[script])
         writers, labels = np.divmod(np.arange(len(images)), 10)
         sets.append(HandwritingSet(f"{script}-fonts", images, labels, writers))
     return [digits for digits in sets if len(digits.labels)]
 
 
-def letters_in(folder: Path) -> Grey:
-    return _pictures(folder, LETTERS)
+def letters_in(folder: Path) -> list[Grey]:
+    return list(pictures_of(folder, LETTERS))

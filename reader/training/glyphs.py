@@ -73,7 +73,9 @@ def enlarged(glyph: Ink) -> Ink:
     return np.pad(cv2.resize(glyph, size, interpolation=cv2.INTER_CUBIC), 8)
 
 
-def in_another_pen(large: Ink, rng: Generator, *, flourish: float = 0) -> Ink:
+def in_another_pen(
+    large: Ink, rng: Generator, *, flourish: float = 0, widths: tuple[float, float] = (0.9, 3.6)
+) -> Ink:
     """An enlarged glyph, redrawn along its centre line. `flourish` is the chance of hooks and tails."""
     smooth = cv2.GaussianBlur(large, (0, 0), 1.0)
     # Thick strokes are cut high, to keep their loops open; thin ones low, to keep them whole.
@@ -85,7 +87,7 @@ def in_another_pen(large: Ink, rng: Generator, *, flourish: float = 0) -> Ink:
     if rng.random() < flourish:
         centre_line = _flourished(centre_line, rng)
     away = cv2.distanceTransform((~centre_line).astype(np.uint8), cv2.DIST_L2, 3)
-    half_width = log_uniform(rng, 0.9, 3.6)
+    half_width = log_uniform(rng, *widths)
     return np.asarray(np.clip(half_width + 0.5 - away, 0, 1) * 255, np.uint8)
 
 
@@ -128,6 +130,11 @@ def _crossed(seven: Ink, rng: Generator) -> Ink:
 def _pen_width(glyph: Ink) -> float:
     solid = (glyph > 100).astype(np.uint8)
     return max(1.0, 1.3 * float(cv2.distanceTransform(np.pad(solid, 1), cv2.DIST_L2, 3).max()) - 1)
+
+
+def stroke_width(glyph: Ink) -> float:
+    edges = cv2.morphologyEx(glyph, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
+    return 2 * float(glyph.sum()) / (float(edges.sum()) + 1)
 
 
 class Glyphs:

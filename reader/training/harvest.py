@@ -1,4 +1,4 @@
-"""Takes labelled digits out of a results folder: those that people verified, and collection sheets'."""
+"""Takes labelled handwriting out of a results folder: what people verified, and collection sheets."""
 
 import re
 import tempfile
@@ -9,24 +9,34 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from rapidfuzz.distance import Levenshtein
 
 from formkit.errors import InputError
-from formkit.readings import BLANK, NOT_A_DIGIT, VOID
+from formkit.fields import Question
+from formkit.readings import BLANK, NOT_A_DIGIT, VOID, Reading
 from formkit.template.files import Form
 from reader.alignment.blank_page import BlankPage
 from reader.arrays import Array, Grey
 from reader.recognition.crops import cut, printed_crops
 from reader.recognition.digits import SYMBOLS, digit_reader
 from reader.recognition.framing import DIGIT
+from reader.recognition.free_writing import prepared
+from reader.recognition.letters import CHARACTERS, letter_odds
+from reader.recognition.line_model import model_for
+from reader.recognition.line_view import LOOKS, Writing
+from reader.recognition.open_cells import cut_open, own_writing
 from reader.sheets import views
 from reader.sheets.entries import VERIFIED
 from reader.sheets.pictures import picture_of
-from reader.simulation.handwriting import NO_WRITER, HandwritingSet
+from reader.simulation.handwriting import NO_WRITER, HandwritingSet, LineSet
 from reader.store.database import Store
 from reader.store.forms import blank_pdf
 
 DICTATED = re.compile(r"write_([0-9])")
 """A field with such a name tells people which digit to write, so it needs no labelling."""
+
+WRITABLE = r"[A-Z0-9 .,/:='-]+"
+"""Nothing is learnt from a ditto mark, a correction or another script."""
 
 Example = tuple[Grey, int, int]
 
@@ -52,7 +62,8 @@ def _written(pairs: Grey, script: str) -> Array:
 def _examples(
     sheet_page: views.SheetPage, picture: Grey, blank: BlankPage, numerals: str | None, writer: int
 ) -> Iterator[tuple[str, Example]]:
-    cells = blank.positions["digit"]
+    if not (cells := blank.positions.get("digit")):
+        return
     pairs = np.stack([cut(picture, blank.cell_corners[cells], DIGIT), printed_crops(blank, "digit")], axis=-1)
     for path, positions in blank.page.fields.items():
         boxes = [at for at in positions if blank.page.cells[at].kind == "digit"]
@@ -76,6 +87,54 @@ def _examples(
                 yield scripts[0], (_without_print(pair), int(digit), writer if dictated else NO_WRITER)
 
 
+def _verified(page: views.SheetPage, path: str) -> str:
+    entry = page.entries.get(path)
+    return entry.value if entry and entry.status == VERIFIED else ""
+
+
+def _capitals(page: views.SheetPage, picture: Grey, blank: BlankPage) -> Iterator[tuple[str, Grey, str]]:
+    if not (cells := blank.positions.get("letter")):
+        return
+    pairs = np.stack(
+        [cut(picture, blank.cell_corners[cells], DIGIT), printed_crops(blank, "letter")], axis=-1
+    )
+    inked = letter_odds(pairs)[:, : len(CHARACTERS)].sum(axis=1) > 0.1
+    for path in dict.fromkeys(blank.page.cells[at].field for at in cells):
+        own = [index for index, at in enumerate(cells) if blank.page.cells[at].field == path and inked[index]]
+        if len(own) == len(characters := _verified(page, path).replace(" ", "")):
+            yield from (
+                ("letters", _without_print(pairs[at]), c) for at, c in zip(own, characters, strict=True)
+            )
+
+
+def _as_on_paper(question: Question, value: str, odds: dict[str, float]) -> str | None:
+    """One value can be written in many ways, and a list's entry may be only hinted at."""
+    for text in odds:
+        if (decoded := question.decode([Reading({text: 1.0})])).value == value and not decoded.doubt:
+            return text
+    written = question.encode(value)[0]
+    near = any(Levenshtein.distance(written, text) <= 1 + len(written) // 3 for text in odds)
+    return written if near and question.value_type != "date" and re.fullmatch(WRITABLE, written) else None
+
+
+def _lines(page: views.SheetPage, picture: Grey, blank: BlankPage) -> Iterator[tuple[str, Grey, str]]:
+    for kind in LOOKS.keys() & blank.positions.keys():
+        for at, (size, printed, _) in zip(blank.positions[kind], prepared(blank, kind), strict=True):
+            cell = blank.page.cells[at]
+            question, model = (
+                blank.template.spec.slots[cell.field].question,
+                model_for(kind, None, cell.numerals),
+            )
+            single = len(cell.numerals) < 2 and len(blank.page.fields[cell.field]) == 1
+            if not (model and single and (value := _verified(page, cell.field))):
+                continue
+            if found := own_writing(cut_open(picture, blank.cell_corners[at], size), printed):
+                odds = model.read(Writing(found.dark, model.look), cell.numerals).odds
+                spoilt = re.fullmatch(WRITABLE, next(iter(odds))) is None
+                if not spoilt and (label := _as_on_paper(question, value, odds)):
+                    yield "-".join([f"{kind}s", *cell.numerals]), ~found.dark, label
+
+
 def _pictured_pages(store: Store, scratch: Path) -> Iterator[tuple[views.SheetPage, Grey, BlankPage]]:
     blanks: dict[tuple[str, int], BlankPage] = {}
     for sheet in views.sheets(store):
@@ -91,24 +150,33 @@ def _pictured_pages(store: Store, scratch: Path) -> Iterator[tuple[views.SheetPa
                     Form(sheet.template, pdf), sheet_page.number
                 )
             blank = blanks[fingerprint, sheet_page.number]
-            if "digit" in blank.positions and (jpeg := picture_of(store, sheet_page)):
+            if jpeg := picture_of(store, sheet_page):
                 picture = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_GRAYSCALE)
                 yield sheet_page, cv2.resize(np.asarray(picture), blank.size), blank
 
 
-def harvest(folder: Path, numerals: str | None) -> list[HandwritingSet]:
-    """One set for each script. Nothing in a set says which digits stood side by side."""
+def harvest(folder: Path, numerals: str | None) -> list[HandwritingSet | LineSet]:
+    """One set for each kind of cell and script. Nothing in a set says which digits stood side by side."""
+    lines: dict[str, list[tuple[Grey, str]]] = defaultdict(list)
     found: dict[str, list[Example]] = defaultdict(list)
     with Store(folder, read_only=True) as store, store.snapshot(), tempfile.TemporaryDirectory() as scratch:
         for writer, (sheet_page, picture, blank) in enumerate(_pictured_pages(store, Path(scratch))):
             for script, example in _examples(sheet_page, picture, blank, numerals, writer):
                 found[script].append(example)
-    if not found:
+            for name, crop, label in (
+                *_capitals(sheet_page, picture, blank),
+                *_lines(sheet_page, picture, blank),
+            ):
+                lines[name].append((crop, label))
+    if not found and not lines:
         raise InputError(
-            f"{folder} holds no digits to learn from. Verify some numbers with `formkit review`, or read "
-            "filled-in collection sheets into it. If a field allows several scripts, give --numerals."
+            f"{folder} holds no digits or words to learn from. Verify some values with `formkit review`, "
+            "or read filled-in collection sheets into it. If a field has several scripts, give --numerals."
         )
-    sets = []
+    sets: list[HandwritingSet | LineSet] = [
+        LineSet(f"{name}-verified", [crop for crop, _ in pairs], [label for _, label in pairs])
+        for name, pairs in sorted(lines.items())
+    ]
     for script, examples in found.items():
         # Ordered by their pixels, because a seeded shuffle could be undone.
         examples.sort(key=lambda example: zlib.crc32(example[0].tobytes()))

@@ -34,7 +34,7 @@ def _darkness(grey: Tensor) -> Tensor:
     return dark / ops.maximum(ops.max(dark, axis=(1, 2), keepdims=True), 0.3)
 
 
-class _BatchNormalization(layers.BatchNormalization):  # type: ignore[misc]
+class FusedNormalization(layers.BatchNormalization):  # type: ignore[misc]
     """Keras's own is a dozen passes over each picture. On a CPU, the fused one trains a third faster."""
 
     def call(self, x: Tensor, training: bool | None = None, mask: None = None) -> Tensor:
@@ -52,7 +52,7 @@ class _BatchNormalization(layers.BatchNormalization):  # type: ignore[misc]
 
 def _convolve(x: Tensor, filters: int, kernel: int, stride: int) -> Tensor:
     x = layers.Conv2D(filters, kernel, stride, padding="same", use_bias=False)(x)
-    return _BatchNormalization(momentum=0.95)(x)
+    return FusedNormalization(momentum=0.95)(x)
 
 
 def build_network(kind: str, size: str, classes: int) -> keras.Model:
@@ -62,7 +62,7 @@ def build_network(kind: str, size: str, classes: int) -> keras.Model:
         x = _darkness(crops)
     else:
         x = crops = keras.Input((SIDE, SIDE, 3))
-    for filters, kernel, stride in PLANS[kind, size]:
+    for filters, kernel, stride in PLANS["mark" if kind == "mark" else "digit", size]:
         if stride:
             x = layers.ReLU()(_convolve(x, filters, kernel, stride))
         else:

@@ -1,23 +1,31 @@
 """Trains the models that ship in `reader/models`. Run it with `python -m`; see docs/training.md."""
 
 import argparse
+import string
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from reader.recognition.model import DESCRIPTION, read_description
+from reader.recognition.model import DESCRIPTION, SHIPPED, read_description
 from reader.recognition.same_hand import HANDS
 from reader.recognition.views import show
-from reader.simulation.handwriting import TRAIN, HandwritingSet, load_handwriting
+from reader.simulation.handwriting import TRAIN, HandwritingSet, load_handwriting, load_lines
+from reader.training.cutting import digits_in_numbers
 from reader.training.digit_samples import DigitSamples
-from reader.training.fonts import digits_in, letters_in
+from reader.training.fonts import digits_in, letters_in, pictures_of
+from reader.training.letter_samples import LetterSamples, real_capitals, real_characters
+from reader.training.lines import training_part
 from reader.training.mark_samples import MarkSamples
 from reader.training.sampling import Labelled, Samples, draw_samples
 
 SCRIPTS = ("latin", "devanagari", "bengali", "persian", "urdu", "arabic")
 VALIDATION_SHARE = 0.04
 VALIDATION_SAMPLES = 16_384
+CUT_VALIDATION_SHARE = 0.2
+"""Of the numbers that digits are cut from. The rest of the confidence is calibrated on these."""
+
+DIGIT_LIKE = "BDGIJOQSXZ"
 EARLIER_SHARE = 0.3
 
 
@@ -31,15 +39,31 @@ def hold_out(sets: list[HandwritingSet]) -> tuple[list[HandwritingSet], list[Han
     return [part(s, held=False) for s in sets], [part(s, held=True) for s in sets]
 
 
-def _training_splits(data: Path) -> list[HandwritingSet]:
+def training_splits(data: Path) -> list[HandwritingSet]:
     return [load_handwriting(p, TRAIN) for script in SCRIPTS for p in sorted(data.glob(f"{script}-*.npz"))]
 
 
-def _digit_samples(data: Path, fonts: Path | None = None) -> tuple[Samples, Samples]:
-    kept, held = hold_out(_training_splits(data))
-    if fonts is None:
-        return DigitSamples(kept), DigitSamples(held)
-    return DigitSamples(kept + digits_in(fonts), letters_in(fonts)), DigitSamples(held)
+def _digit_samples(
+    data: Path, fonts: Path | None = None, writing: Path | None = None
+) -> tuple[Samples, Samples]:
+    kept, held = hold_out(training_splits(data))
+    letters = letters_in(fonts) if fonts else []
+    for path in sorted(writing.glob("numbers-*.npz")) if writing else ():
+        lines = load_lines(path, TRAIN)
+        kept.append(digits_in_numbers(training_part(lines, CUT_VALIDATION_SHARE)))
+    if writing:
+        capitals = real_capitals(writing)
+        letters += [
+            picture for letter in sorted(capitals.keys() - {*DIGIT_LIKE}) for picture in capitals[letter]
+        ]
+    return DigitSamples(kept + (digits_in(fonts) if fonts else []), letters), DigitSamples(held)
+
+
+def _letter_samples(data: Path, fonts: Path | None, writing: Path) -> Samples:
+    pictures = real_characters(data, writing)
+    for at, picture in enumerate(pictures_of(fonts, string.ascii_uppercase) if fonts else ()):
+        pictures[string.ascii_uppercase[at % 26]].append(picture)
+    return LetterSamples(pictures)
 
 
 def _samples(source: Samples, count: int, seed: int, cache: Path | None) -> Labelled:
@@ -54,7 +78,9 @@ def _samples(source: Samples, count: int, seed: int, cache: Path | None) -> Labe
 
 def train(kind: str, sources: tuple[Samples, Samples], options: argparse.Namespace) -> None:
     training = _samples(sources[0], options.samples, options.seed, options.cache)
-    validation = _samples(sources[1], VALIDATION_SAMPLES, options.seed + 1, options.cache)
+    validation = _samples(
+        sources[1], min(VALIDATION_SAMPLES, options.samples // 16), options.seed + 1, options.cache
+    )
 
     # Imported late, so that the processes which draw samples do not each load Keras.
     import keras
@@ -64,7 +90,7 @@ def train(kind: str, sources: tuple[Samples, Samples], options: argparse.Namespa
     keras.utils.set_random_seed(options.seed)
     keras.config.set_dtype_policy(options.precision)
     classes, out = sources[0].classes, options.out
-    view = "zoomed" if kind == "digit" else "whole"
+    view = "whole" if kind == "mark" else "zoomed"
     course = fit.Course(
         classes, view, options.epochs, options.batch, options.rate, digit_weight=2, seed=options.seed
     )
@@ -81,6 +107,12 @@ def train(kind: str, sources: tuple[Samples, Samples], options: argparse.Namespa
 
     for size in options.networks:
         network = saved(size) if options.resume else networks.build_network(kind, size, len(classes))
+        if kind == "letter" and not options.resume:  # all but the last layer is the digit network's
+            digits = networks.build_network(
+                "digit", size, len(read_description(SHIPPED / "digit")["classes"])
+            )
+            weights.load_weights(digits, SHIPPED / "digit" / f"{size}.npz")
+            network.set_weights(digits.get_weights()[:-2] + network.get_weights()[-2:])
         taught = size == "quick" and "careful" in history
         targets = fit.taught_by(saved("careful"), course, training) if taught else None
         progress = keras.callbacks.LambdaCallback(on_epoch_end=partial(checkpoint, size, network))
@@ -116,10 +148,11 @@ def convert(folder: Path, digits: Samples | None) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("step", choices=["digit", "hands", "mark", "convert"])
+    parser.add_argument("step", choices=["digit", "letter", "hands", "mark", "convert"])
     parser.add_argument("--out", type=Path, required=True, help="the model's folder")
     parser.add_argument("--data", type=Path, help="a folder of SCRIPT-SOURCE.npz handwriting sets")
     parser.add_argument("--fonts", type=Path, help="a folder of fonts, for more digits and for letters")
+    parser.add_argument("--writing", type=Path, help="a folder of numbers-, letters- and words- sets")
     parser.add_argument("--samples", type=int, default=400_000)
     parser.add_argument("--epochs", type=int, default=6)
     parser.add_argument("--batch", type=int, default=128)
@@ -140,12 +173,18 @@ def main() -> None:
         train("mark", (MarkSamples(), MarkSamples()), options)
     elif options.data is None:
         parser.error("training digits needs --data")
+    elif options.step == "letter" and options.writing is None:
+        parser.error("training letters needs --writing")
     elif options.step == "hands":
         from reader.training.hands import train_hands
 
-        train_hands(_training_splits(options.data), options.out / HANDS, options.samples, options.seed)
+        train_hands(training_splits(options.data), options.out / HANDS, options.samples, options.seed)
+    elif options.step == "letter":
+        letters = _letter_samples(options.data, options.fonts, options.writing)
+        train("letter", (letters, letters), options)
+        convert(options.out, letters)
     else:
-        train("digit", _digit_samples(options.data, options.fonts), options)
+        train("digit", _digit_samples(options.data, options.fonts, options.writing), options)
 
 
 if __name__ == "__main__":

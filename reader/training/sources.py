@@ -19,8 +19,9 @@ from reader.simulation.handwriting import (
     TEST,
     TRAIN,
     HandwritingSet,
+    LineSet,
     dark_on_light,
-    load_handwriting,
+    load_set,
 )
 from reader.training.harvest import harvest
 
@@ -35,6 +36,11 @@ class Source(NamedTuple):
     train: HandwritingSet
     test: HandwritingSet
     """Empty unless the source has a test split of its own."""
+
+
+class LineSource(NamedTuple):
+    train: LineSet
+    test: LineSet
 
 
 def _squared(picture: Grey) -> Grey:
@@ -56,9 +62,17 @@ def _digit_shown(path: Path, folders: Sequence[str]) -> int:
         raise InputError(
             f"{path} is in the folders of two digits. Give writers' folders other names, such as writer1."
         )
+    named = re.match(r"(\d)(?!\d)", path.name)
     if by_folder:
+        # A folder further up may as well be a writer's number. A bare 7.png only counts the pictures.
+        labelled = named and not path.stem.isdecimal() and int(named[1]) not in by_folder
+        if named and labelled and not DIGIT_FOLDER.fullmatch(folders[-1]):
+            raise InputError(
+                f"{path} may show a {min(by_folder)}, by its folder, or a {named[1]}, by its name. Put it "
+                "straight into its digit's folder, or give writers' folders other names, such as writer1."
+            )
         return by_folder.pop()
-    if named := re.match(r"(\d)(?!\d)", path.name):
+    if named:
         return int(named[1])
     raise InputError(
         f"Nothing says which digit {path} shows. Put it in a folder named 0 to 9, "
@@ -89,25 +103,50 @@ def _in_script(digits: HandwritingSet, numerals: str | None, known: Sequence[str
     return replace(digits, name=f"{numerals or named}-{source}")
 
 
-def open_sources(paths: Iterable[Path], numerals: str | None, known: Sequence[str] = ()) -> list[Source]:
+def open_sources(
+    paths: Iterable[Path], numerals: str | None, known: Sequence[str] = ()
+) -> list[Source | LineSource]:
     """A set's script is `numerals`, or else what its name begins with, if that is ours or `known`."""
     if numerals is not None:
         (numerals,) = scripts_of(numerals.lower())
         if not re.fullmatch(r"[a-z][a-z0-9_]{1,31}", numerals):
             raise InputError(f'"{numerals}" cannot name a script. Use a word of a to z, such as kannada.')
-    sources = []
+    sources: list[Source | LineSource] = []
     for path in paths:
         if (path / STORE_NAME).is_file():
-            sources += [Source(s, s.subset(np.arange(0))) for s in harvest(path, numerals)]
+            nothing = np.arange(0)
+            sources += [
+                LineSource(s, s.subset(nothing)) if isinstance(s, LineSet) else Source(s, s.subset(nothing))
+                for s in harvest(path, numerals)
+            ]
         elif path.is_dir():
             digits = _in_script(_pictures(path), numerals, known)
             sources.append(Source(digits, digits.subset(np.arange(0))))
         else:
-            splits = [_in_script(load_handwriting(path, split), numerals, known) for split in (TRAIN, TEST)]
-            if not any(len(split.labels) for split in splits):
-                raise InputError(f"{path} holds no digits in split 0 or 1. Give a set that does.")
-            sources.append(Source(*splits))
+            train, test = (load_set(path, split) for split in (TRAIN, TEST))
+            if not len(train.labels) + len(test.labels):
+                raise InputError(f"{path} holds no pictures in split 0 or 1. Give a set that does.")
+            if isinstance(train, LineSet) and isinstance(test, LineSet):
+                sources.append(LineSource(*(_named_for(lines, numerals) for lines in (train, test))))
+            elif isinstance(train, HandwritingSet) and isinstance(test, HandwritingSet):
+                sources.append(Source(*(_in_script(digits, numerals, known) for digits in (train, test))))
     return sources
+
+
+def _named_for(lines: LineSet, numerals: str | None) -> LineSet:
+    if lines.kind != "number" or numerals in (None, lines.script):
+        return lines
+    if numerals not in NUMERALS:
+        raise InputError(f"{numerals} numerals can be taught in boxes only. Leave out {lines.name}.")
+    return replace(lines, name=f"{numerals}-{lines.name}")
+
+
+def lines_with_held_out(source: LineSource, seed: int) -> LineSource:
+    if source.test.labels:
+        return source
+    rows = np.random.default_rng(seed).permutation(len(source.train.labels))
+    held = round(HELD_OUT_SHARE * len(rows))
+    return LineSource(source.train.subset(rows[held:]), source.train.subset(rows[:held]))
 
 
 def with_held_out(source: Source, seed: int) -> Source:

@@ -9,19 +9,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reader.evaluation.read_sets import judge
+from formkit.errors import InputError
+from reader.evaluation.read_lines import JudgedLines, judge_lines
+from reader.evaluation.read_sets import Judged, judge
 from reader.quiet import quietly
 from reader.recognition.digits import DigitReader, digit_reader
-from reader.recognition.model import Model
-from reader.simulation.handwriting import HandwritingSet, save_handwriting
+from reader.recognition.model import DESCRIPTION, OTHER_KINDS, SHIPPED, Model, folder_for, read_description
+from reader.simulation.handwriting import HandwritingSet, LineSet, save_handwriting
 from reader.store.settings import REVIEW_BELOW
 from reader.training.job import Job
-from reader.training.sources import Source, at_most, with_held_out
+from reader.training.sources import LineSource, Source, at_most, lines_with_held_out, with_held_out
 from reader.training.user_samples import refuse_too_few
+
+LEAST_LINES = 20
+"""Fewer numbers, words or capitals than this teach nothing."""
 
 
 class Result(NamedTuple):
-    """Shares of the held-out digits."""
+    """Shares of the held-out pictures."""
 
     wrong: float
     flagged: float
@@ -38,16 +43,15 @@ class Comparison(NamedTuple):
     new: Result
 
 
-def _result(reader: DigitReader, held: HandwritingSet) -> Result:
-    judged = judge(reader, held)
+def _result(judged: Judged | JudgedLines) -> Result:
     flagged = judged.confidence < REVIEW_BELOW.default
     return Result(*(float(np.mean(x)) for x in (judged.wrong, flagged, judged.wrong & ~flagged)))
 
 
 def _compare(source: Source, old: DigitReader, new: DigitReader) -> Comparison:
     train, held = source
-    before = next((_result(r, held) for r in (old, digit_reader()) if r.reads([held.script])), None)
-    return Comparison(held.name, len(train.labels), len(held.labels), before, _result(new, held))
+    before = next((_result(judge(r, held)) for r in (old, digit_reader()) if r.reads([held.script])), None)
+    return Comparison(held.name, len(train.labels), len(held.labels), before, _result(judge(new, held)))
 
 
 def comparison_lines(comparisons: Sequence[Comparison]) -> list[str]:
@@ -64,8 +68,8 @@ def comparison_lines(comparisons: Sequence[Comparison]) -> list[str]:
     return [f"| {' | '.join(map(str.ljust, row, widths))} |" for row in table]
 
 
-def _card(job: Job, sources: Sequence[Source], comparisons: Sequence[Comparison]) -> str:
-    origin = f"Adapted from {job.base.name if job.base else 'the shipped digit model'}, whose terms apply"
+def _card(job: Job, sources: Sequence[Source | LineSource], comparisons: Sequence[Comparison]) -> str:
+    origin = f"Adapted from {job.base.name if job.base else 'the shipped models'}, whose terms apply"
     return "\n".join([
         f"# {job.out.name}",
         "",
@@ -83,9 +87,24 @@ def _for_calibrating(taught: list[HandwritingSet], held: list[HandwritingSet]) -
     return [h if len(np.unique(h.labels)) == 10 else t for t, h in zip(taught, held, strict=True)]
 
 
-def train(sources: Sequence[Source], job: Job) -> list[Comparison]:
-    """Write the model folder `job.out`, and compare it with the old model on digits that it never saw."""
-    old = digit_reader(job.base)
+def _learnable(lines: LineSet, job: Job) -> LineSet:
+    """Without the labels that hold something which the model has no class for."""
+    symbols = {name[-1:] for name in read_description(folder_for(lines.kind, job.base))["classes"]}
+    return lines.subset([at for at, label in enumerate(lines.labels) if {*label.upper()} <= symbols])
+
+
+def _enough_lines(sources: Sequence[LineSource], job: Job) -> dict[str, list[LineSource]]:
+    """By kind of cell."""
+    if sources and not job.adapts:
+        raise InputError("Only digits can be trained anew or in another network. Leave out that option.")
+    by_kind: dict[str, list[LineSource]] = {}
+    for train, test in sources:
+        if (train := _learnable(train, job)).labels:
+            by_kind.setdefault(train.kind, []).append(lines_with_held_out(LineSource(train, test), job.seed))
+    return {k: of for k, of in by_kind.items() if sum(len(s.train.labels) for s in of) >= LEAST_LINES}
+
+
+def _enough_digits(sources: Sequence[Source], job: Job, *, needed: bool) -> list[Source]:
     if job.save_sets:
         job.save_sets.mkdir(parents=True, exist_ok=True)
         for number, source in enumerate(sources, 1):
@@ -93,21 +112,59 @@ def train(sources: Sequence[Source], job: Job) -> list[Comparison]:
     sources = [with_held_out(source, job.seed) for source in sources]
     if job.per_digit:
         sources = [Source(at_most(train, job.per_digit, job.seed), test) for train, test in sources]
-    taught, held = [source.train for source in sources], [source.test for source in sources]
-    refuse_too_few(taught)
+    try:
+        refuse_too_few([source.train for source in sources])
+    except InputError:
+        if needed:
+            raise
+        return []
+    return sources
+
+
+def _keep_the_rest(base: Path | None, out: Path) -> None:
+    """What the old folder had learnt, and is not taught again, goes into the new one."""
+    for kind in ("digit", *OTHER_KINDS):
+        old, new = folder_for(kind, base), out if kind == "digit" else out / kind
+        if not old.is_relative_to(SHIPPED) and not (new / DESCRIPTION).exists():
+            shutil.copytree(old, new, ignore=shutil.ignore_patterns(*OTHER_KINDS), dirs_exist_ok=True)
+
+
+def train(sources: Sequence[Source | LineSource], job: Job) -> list[Comparison]:
+    """Write the model folder `job.out`, and compare it with the old model on pictures that it never saw."""
+    old = digit_reader(job.base)
+    lines = _enough_lines([s for s in sources if isinstance(s, LineSource)], job)
+    digits = _enough_digits([s for s in sources if isinstance(s, Source)], job, needed=not lines)
+    if not digits and not lines:
+        raise InputError(
+            f"Besides those held out for testing, there are fewer than {LEAST_LINES} numbers, words or "
+            "capitals to learn from. Collect more: 300 is a good start."
+        )
     with quietly():
         import keras
 
+        from reader.training.adapt_lines import adapt
         from reader.training.trainer import Teacher
 
     keras.utils.set_random_seed(job.seed)
     job.out.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch:  # so that an interrupted run leaves no half model
-        Teacher(replace(job, out=Path(scratch)), old.model, taught, _for_calibrating(taught, held)).teach()
+        if digits:
+            taught, held = [source.train for source in digits], [source.test for source in digits]
+            Teacher(
+                replace(job, out=Path(scratch)), old.model, taught, _for_calibrating(taught, held)
+            ).teach()
+        for of_a_kind in lines.values():
+            adapt([source.train for source in of_a_kind], replace(job, out=Path(scratch)))
+        if job.adapts:
+            _keep_the_rest(job.base, Path(scratch))
         shutil.copytree(scratch, job.out, dirs_exist_ok=True)
     comparisons = []
-    if job.reads_digits:
+    if digits and job.reads_digits:
         new = DigitReader(Model(job.out))
-        comparisons = [_compare(source, old, new) for source in sources if len(source.test.labels)]
-    (job.out / "README.md").write_text(_card(job, sources, comparisons), encoding="utf-8")
+        comparisons = [_compare(source, old, new) for source in digits if len(source.test.labels)]
+    used = [source for of_a_kind in lines.values() for source in of_a_kind]
+    for learnt, unseen in (source for source in used if source.test.labels):
+        before, after = (_result(judge_lines(unseen, model)) for model in (job.base, job.out))
+        comparisons.append(Comparison(unseen.name, len(learnt.labels), len(unseen.labels), before, after))
+    (job.out / "README.md").write_text(_card(job, [*digits, *used], comparisons), encoding="utf-8")
     return comparisons

@@ -66,7 +66,7 @@ class Teacher:
         title = f"Training the {size if self.job.design == OURS else self.job.design} network"
         with self.job.stage(title) as report:
             history = fit.fit(
-                network, course, self.training, self.validation, targets=targets, callbacks=[_Steps(report)]
+                network, course, self.training, self.validation, targets=targets, callbacks=[Steps(report)]
             )
         for name, values in history.items():
             self.histories.setdefault(size, {}).setdefault(name, []).extend(values)
@@ -151,7 +151,7 @@ class Teacher:
         self._describe(course, fit.shares_of(self.training, course), kind)
 
 
-class _Steps(keras.callbacks.Callback):  # type: ignore[misc]
+class Steps(keras.callbacks.Callback):  # type: ignore[misc]
     def __init__(self, report: Callable[[int, int], None]) -> None:
         super().__init__()
         self._report, self._done = report, 0

@@ -70,6 +70,8 @@ def convert_to_litert(network: keras.Model, path: Path, examples: Array | None =
     def forward(crops: object) -> object:
         with keras.StatelessScope(constants):
             outputs = network(crops, training=False)
+        if not isinstance(outputs, dict):
+            return outputs
         return tf.concat([outputs["scores"], outputs["embedding"] * EMBEDDING_GAIN], axis=1)
 
     traced = tf.function(forward).get_concrete_function(tf.TensorSpec((1, *network.input_shape[1:])))

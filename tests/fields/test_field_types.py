@@ -7,6 +7,7 @@ from formkit.fields import Reading, field_types
 from formkit.fields.base import NOT_LISTED
 from formkit.fields.conformance import check_field_type
 from formkit.readings import BLANK, FILL, MARK
+from formkit.reasons import worded
 
 BUILT_IN = [kind for kind in field_types().values() if kind.__module__.startswith("formkit.")]
 DATE, SOLAR = {"type": "date"}, {"type": "date", "calendar": "solar_hijri"}
@@ -42,6 +43,15 @@ def test_each_built_in_type_conforms(kind):
         ("digits", {"pattern": r"[2-9]\d{11}"}),
         ("choice", {"shape": "bubble", "multiple": True}),
         ("number", {"decimals": 0}),
+        ("number", {"writing": "free", "min": -40, "max": 5000, "decimals": 3}),
+        ("digits", {"writing": "free"}),
+        ("phone", {"writing": "free"}),
+        ("date", {"writing": "free", "calendar": "solar_hijri"}),
+        ("date", {"writing": "free", "precision": "month"}),
+        ("date", {"precision": "year", "calendar": "solar_hijri"}),
+        ("time", {"writing": "free", "clock": 12}),
+        ("letters", {"pattern": r"[A-Z]+( [A-Z]+)?", "alphabet": "ABC "}),
+        ("text", {"read": True}),
         ("number", {"min": -40}),
         ("time", {"clock": 12, "min": "00:00", "max": "23:59"}),
     ],
@@ -120,7 +130,7 @@ def test_variants_conform(name, settings):
 def test_what_is_clearly_written_is_kept_and_flagged_if_it_is_wrong(settings, boxes, value, doubt):
     decoded = read(settings, boxes)
     assert decoded.value == value
-    assert doubt in decoded.doubt
+    assert doubt in worded(decoded.doubt)
     assert bool(decoded.doubt) == bool(doubt)
 
 
@@ -138,7 +148,7 @@ def test_the_likeliest_valid_value_wins_a_close_call_but_stays_doubtful():
 
 def test_a_clear_digit_is_never_bent_to_fit():
     decoded = read(LUHN, ["1", "2", "3", {"6": 0.9, "0": 0.1}])
-    assert (decoded.value, decoded.doubt) == ("1236", "its check digit does not match")
+    assert (decoded.value, worded(decoded.doubt)) == ("1236", "its check digit does not match")
 
 
 def test_two_valid_readings_stay_doubtful():
@@ -221,7 +231,7 @@ def test_a_phone_has_the_boxes_of_its_country():
 
 
 def test_a_number_that_is_only_valid_as_a_call_abroad_is_a_fault():
-    assert "not a phone number in IN" in question(INDIA).fault("0068220123")  # the Cook Islands
+    assert "not a phone number in IN" in worded(question(INDIA).fault("0068220123"))  # the Cook Islands
 
 
 def test_personal_types_are_sensitive_unless_the_spec_says_otherwise():
