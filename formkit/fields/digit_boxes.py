@@ -178,12 +178,14 @@ class DigitBoxes(Question):
 
     def _open_caption(self) -> Drawing:
         """Such as "day / month / year", which tells people the order."""
-        captioned = [part for part in self._parts if part.caption]
-        width, words = self._open_width(), []
-        for part in captioned:
-            words += [self.style.text(text, size=6.8, align="centre") for text in (part.before, part.caption)]
-        line = in_a_row([word for word in words if word.width], 0.8, rtl=False) if words else Drawing(0, 0)
-        return Drawing(max(width, line.width), line.height).add(line, max(0, (width - line.width) / 2))
+        wordings = [self.style.wordings(part.caption) for part in self._parts]
+        lines = [
+            " ".join(f"{part.before} {word}".strip() for part, word in zip(self._parts, words, strict=True))
+            for words in zip(*wordings, strict=False)
+        ]
+        width = self._open_width()
+        text = self.style.text("\n".join(lines), width, size=6.8, align="centre")
+        return Drawing(width, text.height).add(text, (width - text.width) / 2)
 
     def heading(self, room: Room) -> Drawing:
         unit = self.style.text(self.unit(), room.width, size=6.8, align="centre", inline=True)
