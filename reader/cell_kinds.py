@@ -64,7 +64,7 @@ for name in ("number", "word"):
             read_free_writing,
             smallest=(8, 5),
             least_pixels=16,
-            enough_pixels=38,
+            enough_pixels=42,
             write=write_freely,
             kept_as_picture=name == "word",
         )

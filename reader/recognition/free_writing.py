@@ -6,6 +6,7 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
+from formkit.fields.reasons import CORRECTED
 from formkit.readings import BLANK, NOT_A_DIGIT, Reading
 from reader.alignment.blank_page import BlankPage
 from reader.recognition.cells import Cells
@@ -51,6 +52,7 @@ def _reading(cells: Cells, found: Found, numerals: tuple[str, ...], entries: Seq
     rows = found.ink.sum(axis=1)
     seen = rows[np.abs(np.arange(len(rows)) - writing.middle) < 1.1 * writing.reach].sum()
     doubts = {
+        CORRECTED: found.struck,
         SPILLS: found.spills,
         TWO_LINES: seen < (1 - UNSEEN) * rows.sum(),
         OTHER_NUMERALS(script=script): bool(script),

@@ -9,13 +9,13 @@ from reader.arrays import Array, Grey
 from reader.recognition.framing import MAX_SAMPLING_STEP
 from reader.recognition.line_view import bar, darkness
 
-LINE = 40
+LINE = 48
 """Pixels for the height of a line of writing, which is the cell's own height up to `TALLEST_LINE`."""
 
 TALLEST_LINE = 10
 """Millimetres. People do not write larger in a taller cell."""
 
-MARGIN = 14
+MARGIN = 16
 """Pixels that are cut around a cell. Its rules are looked for this far from where the blank has them."""
 
 STROKE = 20
@@ -43,6 +43,9 @@ class Found(NamedTuple):
 
     spills: bool
     """Whether some of it may belong to the cell beside it, or goes on out of view."""
+
+    struck: bool
+    """Whether a straight line, which is no rule of the page, runs through its middle."""
 
 
 def crop_size(width: float, height: float) -> tuple[int, int]:
@@ -104,48 +107,60 @@ class Printed(NamedTuple):
         return cls(level.mean(axis=1), upright.mean(axis=0), other)
 
 
+def _strokes(dark: Grey, rules: Grey, printed: Printed, inside: tuple[slice, slice]) -> tuple[Array, int]:
+    """Which pixels are pen strokes, and the darkness of the cell's darkest."""
+    # A rule is darker in some places than all along, so more than itself is taken away.
+    ink = cv2.subtract(cv2.subtract(dark, cv2.add(rules, rules)), printed.other)
+    strength = int(cv2.blur(ink[inside], (2, 2)).max())
+    solid = (ink > max(0.6 * STROKE, 0.25 * strength)).view(np.uint8)
+    # Strokes are joined again where a rule was taken out of them.
+    crossing = cv2.morphologyEx(solid, cv2.MORPH_CLOSE, bar(7, 7)).astype(bool) & (dark > 0.3 * strength)
+    return solid | crossing, strength
+
+
+def _share_out(parts: Array, stats: Array, rows: slice, columns: slice) -> tuple[Array, bool]:
+    """Which strokes are the cell's own, and whether any may as well be a neighbour's."""
+    x, y, wide, high, area = stats.T
+    top, bottom = rows.start, rows.stop
+    in_row = np.bincount(parts[rows].ravel(), minlength=len(stats))
+    inside = np.bincount(parts[rows, columns].ravel(), minlength=len(stats))
+    on_rule = (y + high < top + SPECK) | (y > bottom - SPECK)
+    from_above = (y < top - 2) & (y + high < top + TAIL * LINE)
+    from_below = (y > bottom - TAIL * LINE) & (high > 1.3 * TAIL * LINE)  # a comma is shorter
+    ours = (in_row > 0.45 * area) & ~(on_rule | from_above | from_below)
+    ours[0] = False
+    own = ours & (inside >= 0.5 * in_row)
+    out_of_view = (x == 0) | (x + wide == parts.shape[1])
+    shared = ours & (high > TAIL * LINE) & (inside > SHARED * in_row)
+    shared &= (inside < (1 - SHARED) * in_row) | out_of_view
+    if not (own & (np.maximum(wide, high) > SPECK)).any():
+        # A Persian zero is no more than a fat speck.
+        own = shared | (own & (area > 2 * SPECK) & (y > top + 2 * SPECK) & (y + high < bottom - 2 * SPECK))
+    return own, bool(shared.any())
+
+
 def own_writing(dark: Grey, printed: Printed) -> Found | None:
     """None if the cell is empty."""
     level, upright = _rules(dark)
-    top, bottom = _edges(level[:, MARGIN:-MARGIN].mean(axis=1), printed.rows)
-    left, right = _edges(upright[MARGIN:-MARGIN].mean(axis=0), printed.columns)
-    # A rule is darker in some places than all along, so more than itself is taken away.
-    rules = cv2.max(level, upright)
-    strokes = cv2.subtract(dark, cv2.add(rules, rules))
-    strokes = cv2.subtract(strokes, printed.other)
-    strength = int(cv2.blur(strokes[top:bottom, left:right], (2, 2)).max())
+    rows = slice(*_edges(level[:, MARGIN:-MARGIN].mean(axis=1), printed.rows))
+    columns = slice(*_edges(upright[MARGIN:-MARGIN].mean(axis=0), printed.columns))
+    solid, strength = _strokes(dark, cv2.max(level, upright), printed, (rows, columns))
     if strength < STROKE:
         return None
-    solid = (strokes > max(0.6 * STROKE, 0.25 * strength)).view(np.uint8)
-    # Strokes are joined again where a rule was taken out of them.
-    crossing = cv2.morphologyEx(solid, cv2.MORPH_CLOSE, bar(7, 7)).astype(bool) & (dark > 0.3 * strength)
-    solid = solid | crossing
-    count, parts, stats, _ = cv2.connectedComponentsWithStats(solid)
-    x, y, wide, high, area = stats.T
-    in_row = np.bincount(parts[top:bottom].ravel(), minlength=count)
-    inside = np.bincount(parts[top:bottom, left:right].ravel(), minlength=count)
-    at_rule = (y + high < top + 4) | (y > bottom - 4)
-    is_tail = ((y <= top + 1) & (y + high < top + TAIL * LINE) & (y < top - 2)) | (
-        (y + high > bottom + 2) & (y > bottom - TAIL * LINE) & (high > 0.4 * LINE)
-    )
-    ours = (in_row > 0.45 * area) & ~is_tail & ~at_rule
-    ours[0] = False
-    own = ours & (inside >= 0.5 * in_row)
-    sizeable = np.maximum(wide, high) > SPECK
-    shared = ours & (high > TAIL * LINE) & (inside > SHARED * in_row)
-    spills = shared & ((inside < (1 - SHARED) * in_row) | (x == 0) | (x + wide == dark.shape[1]))
-    if not (own & sizeable).any():
-        own = spills | (own & (area > SPECK) & (y > top + 6) & (y + high < bottom - 6))
-        if not own.any():
-            return None
-        sizeable = own
-    ink = own[parts]
-    near_ink = cv2.dilate(ink.view(np.uint8), bar(3, 3)) > 0
-    foreign = cv2.dilate(solid, bar(3, 3)) | printed.other | (upright > STROKE / 2)
-    clean = np.where((foreign > 0) & ~near_ink, np.minimum(level, dark), dark)
-    main = own & sizeable
-    first, last = y[main].min(), (y + high)[main].max()
-    spare = max(round(0.3 * (last - first)), (round(0.9 * LINE) - last + first) // 2)
-    start, end = max(0, x[own].min() - 8), (x + wide)[own].max() + 8
-    window = np.s_[max(0, first - spare) : last + spare, start:end]
-    return Found(np.ascontiguousarray(clean[window]), ink[window], strength / 255, bool(spills.any()))
+    _, parts, stats, _ = cv2.connectedComponentsWithStats(solid)
+    own, spills = _share_out(parts, stats, rows, columns)
+    if not own.any():
+        return None
+    ink = own[parts].view(np.uint8)
+    left, top, width, height = cv2.boundingRect(ink)
+    box = np.s_[max(0, top - 3) : top + height + 3, max(0, left - 8) : left + width + 8]
+    foreign = cv2.dilate(solid[box], bar(3, 3)) | printed.other[box] | (upright[box] > STROKE / 2)
+    foreign = (foreign > 0) & (cv2.dilate(ink[box], bar(3, 3)) == 0)
+    clean = np.where(foreign, np.minimum(level[box], dark[box]), dark[box])
+    middle = slice(top + round(0.3 * height), top + round(0.7 * height))
+    pen_line = level[middle, left : left + width].mean(axis=1) * (printed.rows[middle] < STROKE)
+    clear = np.abs(np.arange(len(dark))[middle, None] - (rows.start, rows.stop)).min(axis=1) > SPECK
+    struck = height > TAIL * LINE and (pen_line * clear).max() > 0.4 * strength
+    spare = max(round(0.2 * height), (round(0.7 * LINE) - len(clean)) // 2)
+    framed = (cv2.copyMakeBorder(part, spare, spare, 0, 0, cv2.BORDER_CONSTANT) for part in (clean, ink[box]))
+    return Found(*framed, strength=strength / 255, spills=spills, struck=bool(struck))

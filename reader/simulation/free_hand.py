@@ -100,7 +100,7 @@ def _paste(spot: Spot, picture: Grey) -> None:
     scale = min(height / picture.shape[0], 0.96 * width / picture.shape[1])
     ink = cv2.resize(darkness(picture), None, fx=scale, fy=scale, interpolation=cv2.INTER_CUBIC)
     gain = 255 / max(16, float(np.quantile(ink, 0.998)))
-    crisp = cv2.addWeighted(ink, 1.12 * gain, ink, 0, -30)
+    crisp = cv2.addWeighted(ink, 1.06 * gain, ink, 0, -15)
     set_down(spot.ink, crisp, (x + width / 2, y + height / 2), crisp.shape[::-1])
 
 

@@ -119,9 +119,11 @@ def recaptured(picture: Grey, rng: Generator) -> Grey:
         if rng.random() < 0.5:
             _rule(lines, rng, rng.choice([2, clean.shape[1] - 3]) + rng.normal(0, 1.5), upright=True)
         dark = np.maximum(dark, lines * np.float32(peak / 255))
+    if rng.random() < 0.35:  # so that a rule is known by its shape, and not by lying at the edge
+        dark = np.pad(dark, (rng.integers(0, 7, 2), rng.integers(0, 10, 2)))
     if (luck := rng.random()) < 0.14:
         return _one_bit(dark, rng)
-    if luck < 0.35:
-        dark = cv2.GaussianBlur(dark, (5, 5), rng.uniform(0.4, 0.9))
+    if luck < 0.42:
+        dark = cv2.GaussianBlur(dark, (5, 5), rng.uniform(0.4, 1))
         dark = dark + _noise(rng, dark.shape, 1.5) * (peak * rng.uniform(0, 0.04))
     return np.asarray(np.clip(dark, 0, 1) * 255, np.uint8)
