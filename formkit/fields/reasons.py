@@ -18,7 +18,6 @@ TWO_MEANINGS = Reason("two_meanings", "it may mean {first} or {second}")
 TOO_MANY_DECIMALS = Reason("too_many_decimals", "it has more decimals than the field's {allowed}")
 NOT_LATIN = Reason("not_latin", "it does not look like Latin letters")
 UNLISTED = Reason("unlisted", 'it does not look like anything on the list "{list}"')
-LIST_LACKING = Reason("list_lacking", "the form's PDF does not carry its list; read with the template")
 
 TOO_SHORT = Reason("too_short", "it has {count} of the {needed} digits that it needs")
 TOO_FEW_LETTERS = Reason("too_few_letters", "it has {count} of the {needed} characters that it needs")

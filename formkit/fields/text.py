@@ -12,6 +12,7 @@ from formkit.fields.base import Question, Room
 from formkit.fields.free_writing import likeliest_entry, likeliest_string, plain
 from formkit.files import Json
 from formkit.readings import ALTERED, BLANK, INK, UNTYPED, Decoded, Reading
+from formkit.typed_text import folded, tidy
 
 LINE_HEIGHT = 8
 WIDTH = {
@@ -82,8 +83,23 @@ class Text(Question):
             return Decoded("", reading.odds[reading.best], reading.doubt, blank=not written, picture=written)
         if self._entries:
             return likeliest_entry(reading, self._entries, self.settings["list"])
-        lacking = reasons.LIST_LACKING if "list" in self.settings else ""
-        return likeliest_string(reading, lambda text: [(" ".join(text.split()), lacking)], reasons.NOT_LATIN)
+
+        def meanings(text: str) -> list[tuple[str, str]]:
+            return [(word := " ".join(text.split()), self.fault(word))]
+
+        return likeliest_string(reading, meanings, reasons.NOT_LATIN)
+
+    @cached_property
+    def _spellings(self) -> dict[str, list[str]]:
+        spellings: dict[str, list[str]] = {}
+        for entry in self.known or ():
+            spellings.setdefault(folded(entry), []).append(entry)
+        return spellings
+
+    def parse(self, text: str) -> str:
+        """An entry of its list is given as the list spells it."""
+        spellings = self._spellings.get(folded(text), []) if self.known else []
+        return spellings[0] if len(spellings) == 1 else tidy(text)
 
     def encode(self, value: str) -> list[str]:
         if self.is_read and value != UNTYPED:

@@ -170,8 +170,9 @@ def harvest(folder: Path, numerals: str | None) -> list[HandwritingSet | LineSet
                 lines[name].append((crop, label))
     if not found and not lines:
         raise InputError(
-            f"{folder} holds no digits or words to learn from. Verify some values with `formkit review`, "
-            "or read filled-in collection sheets into it. If a field has several scripts, give --numerals."
+            f"{folder} holds no words and no digits to learn from. Verify some values with "
+            "`formkit review`, or read filled-in collection sheets into it. If a field has several "
+            "scripts, give --numerals."
         )
     sets: list[HandwritingSet | LineSet] = [
         LineSet(f"{name}-verified", [crop for crop, _ in pairs], [label for _, label in pairs])

@@ -174,3 +174,7 @@ def test_letters_are_typed_in_any_case():
         question(HOUSEHOLD).typed("राम")
     with pytest.raises(InputError, match="groups"):
         question(HOUSEHOLD | {"pattern": "[A-Z]-[0-9]+"})
+
+
+def test_a_typists_spelling_becomes_the_lists():
+    assert question(VILLAGE, lists=VILLAGES).typed("bodhgaya ") == "Bodh Gaya"
