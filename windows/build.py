@@ -29,15 +29,16 @@ FOR_OLD_PROCESSORS = "numpy>=2.3,<2.4"
 
 UNUSED_PACKAGES = {"ca-certificates", "packaging", "pip", "setuptools", "tk", "tzdata", "vc", "wheel"}
 UNUSED_FILES = (
-    "DLLs/_test*", "DLLs/_tkinter.pyd", "Lib/ensurepip", "Lib/idlelib", "Lib/lib2to3", "Lib/test", "Lib/tkinter",
-    "Lib/turtledemo", "Lib/site-packages/bin", "Lib/site-packages/numpy/**/tests", "Lib/site-packages/*/tests",
-    "Lib/site-packages/cv2/data/*.xml", "Lib/site-packages/cv2/opencv_videoio_ffmpeg*.dll", "**/__pycache__",
+    "DLLs/_test*", "DLLs/_tkinter.pyd", "Lib/ensurepip", "Lib/idlelib", "Lib/lib2to3", "Lib/test",
+    "Lib/tkinter", "Lib/turtledemo", "Lib/site-packages/bin", "Lib/site-packages/numpy/**/tests",
+    "Lib/site-packages/*/tests", "Lib/site-packages/cv2/data/*.xml",
+    "Lib/site-packages/cv2/opencv_videoio_ffmpeg*.dll", "**/__pycache__",
 )  # fmt: skip
 NOT_TO_HAND_ON = ("*x265*", "*x264*")
 """Video encoders under the GPL, which some wheels for HEIC photos hold."""
 
 LONGEST_PATH = 160
-"""Characters, inside the ZIP. Windows allows 260, which leaves 100 for the folder that it is unzipped into."""
+"""Characters, inside the ZIP. Windows allows 260, which leaves 100 for the folder to unzip into."""
 
 LAUNCHERS = {"formkit.exe": "command.py", "Start formkit.exe": "start.py"}
 
@@ -88,8 +89,9 @@ def _files_in(folder: Path) -> list[Path]:
 
 
 def install(target: Path, *wanted: object) -> list[Part]:
-    run("uv", "pip", "install", "--quiet", "--python", sys.executable, "--target", target, "--link-mode", "copy",
-        "--python-platform", "x86_64-pc-windows-msvc", "--only-binary", ":all:", *wanted)  # fmt: skip
+    run("uv", "pip", "install", "--quiet", "--python", sys.executable, "--target", target,
+        "--link-mode", "copy", "--python-platform", "x86_64-pc-windows-msvc", "--only-binary", ":all:",
+        *wanted)  # fmt: skip
     return [_part_of(distribution) for distribution in distributions(path=[str(target)])]
 
 

@@ -62,8 +62,9 @@ class Laptop:
 
     def start(self, *arguments: str, program: str = "formkit.exe") -> subprocess.Popen[str]:
         return subprocess.Popen(
-            ["wine", self.program / program, *arguments], cwd=self.home, env=self.environment, encoding="utf-8",
-            stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, start_new_session=True,
+            ["wine", self.program / program, *arguments], cwd=self.home, env=self.environment,
+            stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+            encoding="utf-8", start_new_session=True,
         )  # fmt: skip
 
     def formkit(self, *arguments: str, status: int = 0) -> str:
