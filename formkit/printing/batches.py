@@ -1,8 +1,8 @@
 """Turns a spreadsheet into the values of a print run: a form for each row, or a table row for each row."""
 
-import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import groupby, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,9 +11,10 @@ from formkit.drawing.style import all_wordings, folded
 from formkit.errors import InputError
 from formkit.fields import Slot
 from formkit.files import AnyPath
+from formkit.printing.batch_dates import DateColumn
 from formkit.printing.prefill import printable
 from formkit.spec.model import Spec
-from formkit.spreadsheets import Row, read_sheet
+from formkit.spreadsheets import Row, is_workbook, read_sheet
 
 MAX_REPORTED = 20
 TOTAL = {"totals", "grand total", *(folded(said["total"]) for said in PHRASES.values())}
@@ -25,6 +26,9 @@ class BatchFile(NamedTuple):
 
     ignored: list[str]
     """The headers that name no field."""
+
+    notes: Sequence[str] = ()
+    """What else of the file is not printed, such as hidden rows."""
 
     def with_common(self, common: Mapping[str, str]) -> list[dict[str, str]]:
         """The values, with `common` ones where a cell is empty."""
@@ -46,64 +50,82 @@ def _headers(spec: Spec) -> dict[str, str]:
 
 def read_batch(path: AnyPath, spec: Spec) -> BatchFile:
     path = Path(path)
-    sheet = read_sheet(path, _headers(spec))
+    sheet = read_sheet(path, _headers(spec), as_seen=True)
     if not sheet.rows:
-        raise InputError(f"{path} has headers but no values. Add a row for each form.")
-    if folded(next(filter(None, sheet.rows[-1].cells.values()))).rstrip(":") in TOTAL:
-        raise InputError(f"{path}, row {sheet.rows[-1].number} looks like a row of totals. Delete it.")
+        raise InputError(
+            " ".join([f"{path} has headers but no values. Add a row for each form.", *sheet.notes])
+        )
+    tabs = [list(rows) for _, rows in groupby(sheet.rows, lambda row: row.worksheet)]
+    for *_, last in tabs:
+        if folded(next(filter(None, last.cells.values()))).rstrip(":") in TOTAL:
+            raise InputError(f"{path}, {last.place} looks like a row of totals. Delete it.")
     first_rows = {slot.column: slot for slot in spec.slots.values() if slot.row <= 1}
     slots = {column: spec.slots.get(column) or first_rows[column] for column in sheet.columns}
-    rows = _typed(sheet.rows, slots, spec, path)
     listed = {column: slot for column, slot in slots.items() if column not in spec.slots}
     if len({slot.table for slot in listed.values()}) > 1:
         raise InputError(
             f"{path} lists rows of several tables. Name the rows of all but one, as in table[1].name."
         )
-    for column in slots.keys() - listed.keys() if listed else ():
-        _refuse_two_spellings([row[column] for row in rows], column, path)
-    return BatchFile(_filling_tables(rows, listed, spec) if listed else rows, sheet.ignored)
+    rows = _typed(sheet.rows, slots, spec, path)
+    if not listed:
+        return BatchFile([row.cells for row in rows], sheet.ignored, tuple(sheet.notes))
+    for column in slots.keys() - listed.keys():
+        _refuse_two_spellings([row.cells[column] for row in rows], column, path)
+    # A tab may be a class that only its title names, so two tabs never share a form.
+    by_tab = ([row.cells for row in tab] for _, tab in groupby(rows, lambda row: row.worksheet))
+    forms = [form for tab in by_tab for form in _filling_tables(tab, listed, spec)]
+    return BatchFile(forms, sheet.ignored, tuple(sheet.notes))
 
 
-def _typed(rows: list[Row], slots: dict[str, Slot], spec: Spec, path: Path) -> list[dict[str, str]]:
-    typed: list[dict[str, str]] = []
-    mistakes = []
+def _typed(rows: list[Row], slots: dict[str, Slot], spec: Spec, path: Path) -> list[Row]:
+    dates = {
+        column: DateColumn(
+            slot.question, [row.cells[column] for row in rows], from_workbook=is_workbook(path)
+        )
+        for column, slot in slots.items()
+        if slot.question.value_type == "date"
+    }
+    typed, mistakes = [], []
     for row in rows:
-        typed.append(values := dict[str, str]())
-        for column, text in row.cells.items():
-            question = slots[column].question
+        typed.append(row._replace(cells=(values := dict[str, str]())))
+        for column, cell in row.cells.items():
+            slot = slots[column]
             try:
-                if question.value_type == "date":
-                    _refuse_ambiguous(text)
+                text = dates[column].year_first(cell) if column in dates else cell
                 # A "no" prints nothing, but it must still overrule a value that is common to the run.
-                values[column] = printable(spec, slots[column].path, text) or (text and question.typed(text))
+                values[column] = printable(spec, slot.path, text) or (text and slot.question.typed(text))
             except InputError as error:
-                mistakes.append(
-                    f"{path}, row {row.number}: {str(error).replace(slots[column].path, column, 1)}"
-                )
+                mistakes.append(f"{path}, {row.place}: {str(error).replace(slot.path, column, 1)}")
     if mistakes:
         more = len(mistakes) - MAX_REPORTED
         raise InputError("\n".join(mistakes[:MAX_REPORTED] + [f"… and {more} more."] * (more > 0)))
     return typed
 
 
-def _refuse_ambiguous(text: str) -> None:
-    """Excel writes day and month in the computer's order, which need not be the form's."""
-    found = re.fullmatch(r"\D*(\d\d?)\D+(\d\d?)\D+\d+\D*", text)
-    if found and int(found[1]) != int(found[2]) and max(int(found[1]), int(found[2])) <= 12:
-        raise InputError(
-            f'"{text}" may begin with the day or the month. '
-            "Write YYYY-MM-DD, or use Excel dates in an .xlsx file."
-        )
-
-
 def _refuse_two_spellings(values: list[str], column: str, path: Path) -> None:
     """They would split one class or village over two forms."""
     spellings: dict[str, str] = {}
-    for value in values:
+    for value in dict.fromkeys(values):
         if (first := spellings.setdefault(folded(value), value)) != value:
             raise InputError(
                 f'{path} has {column} as both "{first}" and "{value}". Spell it one way throughout.'
             )
+
+
+def _with_repeats(rows: list[dict[str, str]]) -> list[dict[str, str]]:
+    """People leave a cell empty where it would repeat the one above, and so does a merged cell saved as CSV.
+
+    An empty cell is taken so if nothing else in its row has changed. In a column that never repeats itself,
+    it is enough that nothing to its left has. So a new grade stays in its school, but not the reverse.
+    """
+    spelled_out = {column for a, b in pairwise(rows) for column in a if a[column] and a[column] == b[column]}
+    filled = rows[:1]
+    for row in rows[1:]:
+        above, columns = filled[-1], list(row)
+        changed = [at for at, column in enumerate(columns) if row[column] not in ("", above[column])]
+        repeating = [c for c in columns[: changed[0]] if c not in spelled_out] if changed else columns
+        filled.append(row | {column: above[column] for column in repeating})
+    return filled
 
 
 def _filling_tables(rows: list[dict[str, str]], listed: dict[str, Slot], spec: Spec) -> list[dict[str, str]]:
@@ -112,10 +134,8 @@ def _filling_tables(rows: list[dict[str, str]], listed: dict[str, Slot], spec: S
     capacity = max(slot.row for slot in spec.slots.values() if slot.table == table)
     forms: dict[tuple[str, ...], list[dict[str, str]]] = {}
     counts = Counter[tuple[str, ...]]()
-    shared: dict[str, str] = {}
-    for row in rows:
-        own = {column: value for column, value in row.items() if column not in listed}
-        shared = own if any(own.values()) or not shared else shared  # people leave repeated cells empty
+    outside = _with_repeats([{c: value for c, value in row.items() if c not in listed} for row in rows])
+    for row, shared in zip(rows, outside, strict=True):
         key = tuple(shared.values())
         if counts[key] % capacity == 0:
             forms.setdefault(key, []).append(dict(shared))

@@ -139,12 +139,12 @@ def test_a_run_that_cannot_be_printed_writes_nothing(tmp_path, options, cause):
     ids=range(9),
 )
 def test_a_class_list_fills_tables_however_it_was_saved(tmp_path, text):
-    assert batch(tmp_path, text) == (FORMS, [])
+    assert batch(tmp_path, text) == (FORMS, [], ())
 
 
 def test_a_row_may_be_a_whole_form_and_unknown_columns_are_reported(tmp_path):
     found = batch(tmp_path, "school,pupils[2].name,remarks\nA,Ravi,new\nA,Ravi,\n")
-    assert found == ([{"school": "A", "pupils[2].name": "Ravi"}] * 2, ["remarks"])
+    assert found == ([{"school": "A", "pupils[2].name": "Ravi"}] * 2, ["remarks"], ())
 
 
 def test_a_workbook_gives_what_excel_shows(tmp_path):
