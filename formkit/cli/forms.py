@@ -70,11 +70,13 @@ def build(
         advice = suggest(header, loaded.slots)
         likely = f" {advice}" if advice.startswith("Did you mean") else ""
         print(printable(f'Not printed: the column "{header}" names no field.{likely}'))
+    for note in rows.notes:
+        print(printable(note))
     for name in (field.name for field in loaded.given_at_printing):
         if missing := sum(not row.get(name) for row in values):
             print(f"{name} has no value on {missing * copies} form(s). To give one, add --set {name}=VALUE.")
     count = len(values) * copies
-    print(f"Wrote {form.pdf}, with {count:,} form(s). Print it, and keep the file: `formkit read` needs it.")
+    print(f"Wrote {form.pdf}, with {count:,} form(s). Print it, and keep its folder for `formkit read`.")
 
 
 def _settings(given: list[str]) -> dict[str, str]:

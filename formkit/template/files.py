@@ -42,6 +42,18 @@ def _attachment(pdf: Path) -> bytes | None:
     return None
 
 
+def attached_template(pdf: Path) -> Template | None:
+    """None if it is not a PDF that formkit made."""
+    return parse_template(data, pdf) if (data := _attachment(pdf)) else None
+
+
+def templates_in(folder: Path) -> dict[Path, Template]:
+    """By its file, each template in or below the folder, whether it is loose or attached to a PDF."""
+    attached = {pdf: template for pdf in _pdfs_in(folder) if (template := attached_template(pdf))}
+    loose = sorted(folder.rglob(f"*{SUFFIX}"))
+    return attached | {path: parse_template(read_bytes(path, MAX_TEMPLATE_MB), path) for path in loose}
+
+
 def _form_of(pdf: Path, attached: bytes) -> Form:
     """The template beside a PDF adds what the PDF leaves out: the master lists, and the other runs."""
     form = Form(parse_template(attached, pdf), pdf)
@@ -88,10 +100,14 @@ def load_form(path: AnyPath) -> Form:
     raise InputError(f"{path} needs its own {template.id}.pdf beside it, for the blank page. Put it there.")
 
 
+def _pdfs_in(folder: Path) -> list[Path]:
+    """The current versions before the earlier ones."""
+    pdfs = (path for path in folder.rglob("*") if path.suffix.lower() == ".pdf" and path.is_file())
+    return sorted(pdfs, key=lambda pdf: (len(pdf.parts), pdf))
+
+
 def _forms_in(folder: Path) -> list[Form]:
-    pdfs = [p for p in folder.rglob("*") if p.suffix.lower() == ".pdf" and p.is_file()]
-    pdfs.sort(key=lambda pdf: (len(pdf.parts), pdf))  # the current version before the earlier ones
-    return [_form_of(pdf, data) for pdf in pdfs if (data := _attachment(pdf))]
+    return [_form_of(pdf, data) for pdf in _pdfs_in(folder) if (data := _attachment(pdf))]
 
 
 def _with_runs_of(other: Form, form: Form) -> Form:

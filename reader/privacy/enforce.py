@@ -2,8 +2,8 @@
 
 from formkit.template.model import Template
 from reader.privacy.orders import batch_name, is_target
-from reader.privacy.people import bearing, targets_in, values_of
-from reader.store import purges
+from reader.privacy.people import People, purged_people, targets_in, values_of
+from reader.store import housekeeping, purges
 from reader.store.blocklist import DO_NOT_KEEP, Blocklist
 from reader.store.database import Store
 from reader.store.pages import last_file
@@ -38,11 +38,14 @@ def _enforce(store: Store) -> None:
     from reader.privacy import call_lists, mentions, printed
 
     numbers = Blocklist(store, DO_NOT_KEEP)
+    people = purged_people(store, numbers) if numbers else None
+    _reduce_pictures(store)
     with store.writing():
-        if purges.drop_purged_pictures(store):
+        if housekeeping.drop_purged_pictures(store):
             note_erasure(store)
-        for fingerprint in store.fingerprints() if numbers else ():
-            printed.order_for_people(store, fingerprint, numbers)
+        if people:
+            for fingerprint in store.fingerprints():
+                printed.order_for_people(store, fingerprint, people)
         now = purges.progress(store)
     before = Progress(*ENFORCED_UP_TO.get(store))
     new_people = now.people != before.people
@@ -52,7 +55,7 @@ def _enforce(store: Store) -> None:
     for start in range(0, len(sheets), SHEETS_AT_ONCE):
         with store.writing():
             for sheet in sheets[start : start + SHEETS_AT_ONCE]:
-                _enforce_on(store, sheet, numbers)
+                _enforce_on(store, sheet, people)
     with store.writing():
         changes = store.changes
         for fingerprint in store.fingerprints():
@@ -68,7 +71,18 @@ def _enforce(store: Store) -> None:
     ENFORCED_UP_TO.set(store, list(now))
 
 
-def _enforce_on(store: Store, sheet: str, numbers: Blocklist) -> None:
+def _reduce_pictures(store: Store) -> None:
+    from reader.privacy.erase import keep_only_signatures
+
+    pictures = housekeeping.pictures_to_reduce(store)
+    for start in range(0, len(pictures), SHEETS_AT_ONCE):
+        with store.writing():
+            for id, fingerprint, number in pictures[start : start + SHEETS_AT_ONCE]:
+                keep_only_signatures(store, id, store.template(fingerprint), number)
+            note_erasure(store)
+
+
+def _enforce_on(store: Store, sheet: str, people: People | None) -> None:
     from reader.privacy.erase import erase
 
     if not (rows := rows_of_sheet(store, sheet)):
@@ -79,9 +93,10 @@ def _enforce_on(store: Store, sheet: str, numbers: Blocklist) -> None:
     targets = purges.targets_of(
         store, [*scans, *([batch_name(template, first.run or "", batch)] if batch else [])]
     )
-    if numbers:
-        targets |= targets_in(template, values_of(store, sheet), bearing(numbers))
-    targets.discard(PICTURE)  # a new picture of the sheet may show new entries, which someone has to check
+    if people:
+        targets |= targets_in(template, values_of(store, sheet), people)
+    # A new picture of the sheet may show new entries, which someone has to check.
+    targets -= {PICTURE, housekeeping.ALL_BUT_SIGNATURES}
     if not targets:
         return
     # On each picture of the sheet, since another office may have only one of them.
@@ -96,7 +111,7 @@ def _orders_for_own_batch(store: Store, template: Template, row: PageRow, target
     batch = store.print_runs(template.fingerprint).batch_of(row.run, row.copy)
     if not batch or batch.copies > 1 or len({other.sheet for other in rows_of_copy(store, row)}) > 1:
         return []
-    slots = (template.spec.slots[path] for path in batch.values)
+    slots = (template.spec.slots[path] for path in batch.values if path in template.spec.slots)
     return [
         Order(batch_name(template, row.run or "", batch), slot.path)
         for slot in slots

@@ -1,6 +1,6 @@
 """Takes a purged person's number out of the places that mention it outside their own rows."""
 
-from reader.privacy.people import masked
+from reader.privacy.masking import without
 from reader.sheets.duplicates import UNSURE
 from reader.sheets.refresh import refresh
 from reader.store import scans
@@ -14,10 +14,10 @@ from reader.store.sheet_pages import find_row
 def mask_decisions(store: Store, numbers: Blocklist, after: int) -> None:
     """Such as a note, or the misreading that a person put right: that row is someone else's, and stays."""
     for decision in list(decisions_after(store, after)):
-        old = masked(decision.old, numbers)
-        note = decision.note if decision.topic == SPOT else masked(decision.note, numbers)
+        old = without(numbers, decision.old)
+        note = decision.note if decision.topic == SPOT else without(numbers, decision.note)
         clean = decision._replace(
-            value=decision.value and masked(decision.value, numbers), old=old, note=note
+            value=decision.value and without(numbers, decision.value), old=old, note=note
         )
         if clean == decision:
             continue
@@ -36,5 +36,5 @@ def mask_decisions(store: Store, numbers: Blocklist, after: int) -> None:
 def mask_file_names(store: Store, numbers: Blocklist, after: int) -> None:
     """A chat app names files and folders after the sender's number."""
     for number, path in paths_after(store, after):
-        if (clean := masked(path, numbers)) != path:
+        if (clean := without(numbers, path)) != path:
             rename_file(store, number, clean)

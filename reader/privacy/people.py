@@ -1,10 +1,12 @@
 """Finds what belongs to a person."""
 
-import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
+from typing import NamedTuple
 
 from formkit.fields import Slot
 from formkit.fields.digits import LONG_NUMBER
+from formkit.fields.nesting import walk
+from formkit.spec.model import Spec
 from formkit.template.model import Template
 from reader.sheets import views
 from reader.sheets.instance_nodes import tables_with
@@ -13,13 +15,19 @@ from reader.store.blocklist import Blocklist, plain_form
 from reader.store.database import Store
 from reader.store.purges import EVERYTHING
 
-SHORTEST_NUMBER = 7
-NUMBER_IN_TEXT = re.compile(rf"\d(?:[ ()._-]{{0,2}}\d){{{SHORTEST_NUMBER - 1},}}")
-LONGEST_NUMBER = 16
-MASK = "(purged)"
+PURGE_ROWS, KEEP_ROWS = "purge", "keep"
+ROWS_LISTS = {PURGE_ROWS: "keep, nor their rows", KEEP_ROWS: "keep, but their rows"}
+"""The blocklists that remember what the user chose for the tables below a number, for its later sheets."""
 
-Test = Callable[[Slot, str], bool]
-"""Whether a field's value, which is not empty, names the person."""
+
+class People(NamedTuple):
+    """Whom to purge."""
+
+    named_by: Callable[[Slot, str], bool]
+    """Whether a field's value, which is not empty, names one of them."""
+
+    rows_go: Callable[[Spec, str, str], bool]
+    """Whether a table's rows go with the person whom a value above it names."""
 
 
 def number_in(slot: Slot, value: str) -> str:
@@ -29,8 +37,22 @@ def number_in(slot: Slot, value: str) -> str:
     return plain_form(digits) if long else ""
 
 
-def bearing(numbers: Blocklist) -> Test:
-    return lambda slot, value: bool(number := number_in(slot, value)) and number in numbers
+def rows_are_respondents(spec: Spec, table: str) -> bool | None:
+    """None if the spec does not say."""
+    tables = (field.settings for _, field in walk(spec.children) if "columns" in field.settings)
+    about = next((settings.get("rows_of") for settings in tables if settings.get("name") == table), None)
+    return None if about is None else bool(about == "respondent")
+
+
+def purged_people(store: Store, numbers: Container[str]) -> People:
+    """Those whose numbers must not be kept. No one can be asked here, so in doubt the rows stay."""
+    purge, keep = (Blocklist(store, ROWS_LISTS[choice]) for choice in (PURGE_ROWS, KEEP_ROWS))
+
+    def rows_go(spec: Spec, table: str, value: str) -> bool:
+        number = value.removeprefix("+")
+        return number in purge or (number not in keep and bool(rows_are_respondents(spec, table)))
+
+    return People(lambda slot, value: bool(number := number_in(slot, value)) and number in numbers, rows_go)
 
 
 def whole_row(template: Template, slot: Slot) -> set[str]:
@@ -43,30 +65,22 @@ def values_of(store: Store, sheet: str) -> dict[str, str]:
     return {path: entry.value for each in found for path, entry in each.sheet.entries.items()}
 
 
-def targets_in(template: Template, values: Mapping[str, str], names_them: Test) -> set[str]:
-    """In a table, the person is a row. Above a table, they are the personal fields there: the rows are
-    other people's. On a form without tables, they are the sheet."""
+def targets_in(template: Template, values: Mapping[str, str], people: People) -> set[str]:
+    """In a table, a person is a row. Above the tables, they are the personal fields there and the tables that
+    are theirs. If no table is anyone else's, they are the sheet."""
     slots, targets = template.spec.slots, set()
-    for slot in (slots[path] for path, value in values.items() if value and names_them(slots[path], value)):
+    for path, value in values.items():
+        # A run of the first release may name fields of another version of its form.
+        if not (value and (slot := slots.get(path)) and people.named_by(slot, value)):
+            continue
         if slot.table:
             targets |= whole_row(template, slot)
-        elif any(other.table for other in slots.values()):
-            targets |= {
-                slot.path,
-                *(p for p, s in slots.items() if not s.table and s.question.sensitive),
-            }
-        else:
+            continue
+        tables = dict.fromkeys(other.table for other in slots.values() if other.table)
+        theirs = {table for table in tables if people.rows_go(template.spec, table, value)}
+        if len(theirs) == len(tables):
             targets.add(EVERYTHING)
+        else:
+            above = (s.path for s in slots.values() if not s.table and s.question.sensitive)
+            targets |= {path, *above, *(row_of(s) for s in slots.values() if s.table in theirs)}
     return targets
-
-
-def masked(text: str, numbers: Blocklist) -> str:
-    """A note or a file's name without the numbers, however they are spaced or prefixed."""
-
-    def replacement(found: re.Match[str]) -> str:
-        digits = "".join(str(int(digit)) for digit in re.findall(r"\d", found[0]))
-        lengths = range(SHORTEST_NUMBER, LONGEST_NUMBER + 1)
-        stretches = (digits[at : at + n] for n in lengths for at in range(len(digits) - n + 1))
-        return MASK if any(stretch in numbers for stretch in stretches) else found[0]
-
-    return NUMBER_IN_TEXT.sub(replacement, text)

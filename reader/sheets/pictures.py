@@ -12,12 +12,19 @@ from reader.sheets.entries import EMPTY, IMAGE, REVIEW
 from reader.sheets.views import SheetPage
 from reader.store import pages
 from reader.store.database import Store
+from reader.store.housekeeping import signatures_picture
 from reader.store.sheet_pages import page_row
 
 OVERHANG_MM = 1.8
 """Handwriting strays from its box. Rows stand about this far apart."""
 
+KEPT_MARGIN_MM = 0.5
+"""Around a field that is cut out or kept. More could show a neighbour's secret."""
+
 COVER = 200
+COVERED_SHARE = 0.7
+"""Of a crop's pixels. JPEG ripples beside a box that was kept, and no paper is this even a grey."""
+
 CROP_QUALITY, PAGE_QUALITY = 80, 40
 
 
@@ -55,18 +62,31 @@ def cover_code(picture: Grey, page: Page, shade: int) -> None:
 
 
 def picture_of(store: Store, sheet_page: SheetPage) -> bytes | None:
-    """None once it is purged."""
-    return pages.picture(store, page_row(store, sheet_page.id).shown)
+    """Once it is purged, one that is grey but for its signatures, or None."""
+    shown = page_row(store, sheet_page.id).shown
+    return pages.picture(store, shown) or signatures_picture(store, shown)
 
 
 def cut_out(jpeg: bytes, template: Template, number: int, paths: Iterable[str]) -> dict[str, bytes]:
-    """A JPEG of each of these fields."""
+    """A JPEG of each of these fields, but for those that a purge has painted over."""
     picture, page = _decoded(jpeg), template.pages[number - 1]
-    margin = 0.5 * template.dpi / 25.4  # more could show a neighbour's secret
-    return {
-        path: _encoded(picture[window(picture, page, boxes_of(page, path), margin)], CROP_QUALITY)
-        for path in paths
-    }
+    margin = KEPT_MARGIN_MM * template.dpi / 25.4
+    crops = {path: picture[window(picture, page, boxes_of(page, path), margin)] for path in paths}
+    return {path: _encoded(crop, CROP_QUALITY) for path, crop in crops.items() if not _is_covered(crop)}
+
+
+def _is_covered(crop: Grey) -> bool:
+    return bool(np.mean(np.abs(crop.astype(int) - COVER) <= 1) > COVERED_SHARE)
+
+
+def only_fields(jpeg: bytes, template: Template, number: int, paths: Iterable[str]) -> bytes:
+    """The page, with all else painted over."""
+    picture, page = _decoded(jpeg), template.pages[number - 1]
+    kept = np.full_like(picture, COVER)
+    for path in paths:
+        box = window(picture, page, boxes_of(page, path), KEPT_MARGIN_MM * template.dpi / 25.4)
+        kept[box] = picture[box]
+    return _encoded(kept, CROP_QUALITY)
 
 
 def written_in(template: Template, sheet_page: SheetPage) -> list[str]:

@@ -63,9 +63,3 @@ def sheets_touched_since(store: Store, before: Progress) -> list[str]:
             UNION SELECT sheet_page FROM decisions JOIN scans ON scans.id = scan WHERE decisions.number > ?
             UNION SELECT sheet_page FROM purges JOIN scans ON scans.id = subject WHERE purges.number > ?)"""
     return store.column(query, *before[:3])
-
-
-def drop_purged_pictures(store: Store) -> int:
-    return store.run(
-        "DELETE FROM pictures WHERE id IN (SELECT subject FROM purges WHERE target = ?)", PICTURE
-    )

@@ -1,58 +1,24 @@
-import json
 import re
 import shutil
 import signal
-import sqlite3
 import subprocess
-import zipfile
 import zlib
-from contextlib import closing
 from pathlib import Path
 
 import cv2
 import numpy as np
-import pypdfium2 as pdfium
 import pytest
 
 from formkit.errors import InputError
-from formkit.readings import Reading
 from reader import api
 from reader.outcomes import Unread
 from reader.privacy import erase
 from reader.review.app import review_app
 from reader.store.database import Store
+from tests.privacy.traces import stored, traces
 from tests.support.bench import FILLED, PHONE, Bench, Person
 from tests.support.desk import ASHA, BINA, CHAND, DEVI, MOBILIZER, ROSTER, Desk, roster
 from tests.support.office import Office, read_csv, run_formkit
-
-
-def traces(folder, *texts):
-    """Those of the texts that are in any file's bytes, in a workbook, in a stored PDF or in the readings."""
-    content = []
-    for file in (path for path in folder.rglob("*") if path.is_file()):
-        content.append(file.read_bytes())
-        if file.suffix == ".xlsx":
-            with zipfile.ZipFile(file) as book:
-                content += map(book.read, book.namelist())
-    with closing(sqlite3.connect(folder / "results.sqlite")) as db:
-        for (readings,) in db.execute("SELECT readings FROM scans"):
-            content.append(
-                "".join(
-                    reading.best for reading in (Reading(*each) for each in json.loads(readings))
-                ).encode()
-            )
-        for (pdf,) in db.execute("SELECT pdf FROM forms"):
-            with pdfium.PdfDocument(pdf) as document:
-                assert not document.count_attachments()
-                content += (
-                    page.get_textpage().get_text_range().replace(" ", "").encode() for page in document
-                )
-    return [text for text in texts if any(text.encode() in part for part in content)]
-
-
-def stored(folder, query):
-    with Store(folder) as store:
-        return [row[0] for row in store.rows(query)]
 
 
 def phones(desk):
@@ -78,7 +44,7 @@ def test_a_person_is_gone_from_every_file_and_the_others_stay(tmp_path):
     with Store(desk.out) as open_elsewhere:  # keeps the write-ahead log from being removed
         open_elsewhere.templates()
         assert traces(desk.out, ASHA, "आशा देवी") == [ASHA, "आशा देवी"]
-        plan = desk.purge(person=[f"+91 {ASHA}"])
+        plan = desk.purge(person=[f"+91 {ASHA}"], table_rows="keep")
         assert traces(desk.out, ASHA, ASHA[:5] + " " + ASHA[5:], "आशा देवी", BINA) == [BINA]
     assert plan.counts["rows"] == 4
     for _ in range(2):  # the same file is read again, under its telling name
@@ -116,7 +82,7 @@ def test_a_misreading_that_was_put_right_does_not_cost_someone_else_their_row(de
 
 def test_a_collectors_number_takes_no_members_with_it(desk):
     desk.add(roster(ASHA, BINA))
-    desk.purge(person=[MOBILIZER])
+    desk.purge(person=[MOBILIZER], table_rows="keep")
     assert (phones(desk), traces(desk.out, MOBILIZER)) == ([ASHA, BINA], [])
     assert desk.table("roster")[0]["block"] == "Gaya"
 
@@ -244,7 +210,7 @@ def test_pre_printed_values_leave_the_stored_template_and_pdf(tmp_path):
 def test_a_person_can_be_named_by_any_id_or_name(desk):
     sheet = desk.add(roster(ASHA, BINA))
     desk.correct(sheet, "members[2].name", "Bina  Devi")
-    desk.purge(person=["name=bina devi"])
+    desk.purge(person=["name=binadevi\u200d"])
     assert (phones(desk), traces(desk.out, BINA, "Bina")) == ([ASHA], [])
 
 
@@ -307,7 +273,7 @@ def test_a_number_that_travels_in_the_qr_code_goes_from_the_code_and_the_print(t
 
     assert shown() == (True, True)
     with api.Results(office.out) as results:
-        results.purge(results.plan_purge(api.PurgeOptions(person=[DEVI])))
+        results.purge(results.plan_purge(api.PurgeOptions(person=[DEVI], table_rows="keep")))
     office.read()
     assert (shown(), traces(office.out, DEVI)) == ((False, False), [])
     assert len(office.table("roster-members")) == 1
@@ -317,7 +283,7 @@ def test_pictures_go_and_stay_gone_while_the_values_stay(scanned, tmp_path):
     out = Path(shutil.copytree(scanned.out, tmp_path / "results"))
     jpegs, before = stored(out, "SELECT jpeg FROM pictures"), read_csv(out / "values.csv")
     with api.Results(out) as results:
-        plan = results.plan_purge(api.PurgeOptions(pictures=True))
+        plan = results.plan_purge(api.PurgeOptions(pictures=True, unreviewed_too=True))
         assert "go with them: 4." in " ".join(plan.notes)
         results.purge(plan)
     api.read(shutil.copytree(scanned.scans, tmp_path / "moved"), scanned.form, out, jobs=1)
