@@ -70,7 +70,7 @@ class DateColumn:
         return plain
 
     def _is_solar(self) -> bool:
-        return self._question.settings.get("calendar", "gregorian") != "gregorian"
+        return bool(self._question.settings.get("calendar", "gregorian") != "gregorian")
 
     def _dated(self, text: str, year: str, month: int, day: int) -> str:
         if len(year) == 4:

@@ -33,8 +33,8 @@ class Blocklist:
     def __bool__(self) -> bool:
         return bool(self._words)
 
-    def __contains__(self, value: str) -> bool:
-        plain = plain_form(value)
+    def __contains__(self, value: object) -> bool:
+        plain = plain_form(str(value))
         words = (words.get(_digest(salt, plain), ("", False)) for salt, words in self._words.items())
         return max(words, default=("", False))[1]
 
