@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from os import PathLike
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from formkit.errors import InputError
 from formkit.files import AnyPath
@@ -12,10 +12,11 @@ from formkit.template.files import Form, find_forms
 from reader.exports.base import Exported
 from reader.exports.base import Options as ExportOptions
 from reader.exports.run import export
-from reader.pipeline.read_stack import Progress, read_stack, sole_writer
+from reader.pages.arrivals import Arrivals
+from reader.pipeline.read_stack import BusyError, Progress, read_stack, sole_writer
 from reader.privacy.plan import Plan as PurgePlan
 from reader.privacy.plan import PurgeOptions, plan_purge
-from reader.publish import publish
+from reader.publish import HeldOpenError, publish
 from reader.purge import purge
 from reader.sheets import views
 from reader.sheets.decide import correct
@@ -38,11 +39,17 @@ __all__ = [
     "merge",
     "read",
     "simulate",
+    "watch",
 ]
 
 
 def _paths(places: AnyPath | Iterable[AnyPath]) -> list[Path]:
     return [Path(places)] if isinstance(places, str | PathLike) else [Path(place) for place in places]
+
+
+def _forms(forms: AnyPath | Form | Iterable[AnyPath | Form]) -> list[Form]:
+    given = [forms] if isinstance(forms, str | PathLike | Form) else forms
+    return find_forms(form.pdf if isinstance(form, Form) else form for form in given)
 
 
 def read(
@@ -53,21 +60,47 @@ def read(
     jobs: int | None = None,
     model: AnyPath | None = None,
     review_below: float | None = None,
+    root: AnyPath | None = None,
     progress: Progress = lambda done, total: None,
 ) -> Summary:
     """Read files, folders and archives of scans into the results folder `out`.
 
-    Workers are fresh processes, so a script must call this under `if __name__ == "__main__":`.
+    Files below `root` are named by their path from there. Workers are fresh processes,
+    so a script must call this under `if __name__ == "__main__":`.
     """
-    given = [forms] if isinstance(forms, str | PathLike | Form) else forms
-    found = find_forms(form.pdf if isinstance(form, Form) else form for form in given)
+    found = _forms(forms)
     if review_below is not None and not 0 <= review_below <= 1:
         raise InputError(f"The confidence below which to review is {review_below}. Give one from 0 to 1.")
     return read_stack(
         _paths(scans), found, Path(out),
         jobs=jobs, model=Path(model).resolve() if model else None,
-        review_below=review_below, progress=progress,
+        review_below=review_below, root=Path(root) if root else None, progress=progress,
     )  # fmt: skip
+
+
+def watch(
+    scans: AnyPath | Iterable[AnyPath],
+    forms: AnyPath | Form | Iterable[AnyPath | Form],
+    out: AnyPath,
+    **options: Any,
+) -> Iterator[Summary | InputError]:
+    """As `read`, without end: a summary for each lot of files that has arrived whole.
+
+    What merely holds it up, such as a workbook that is open in Excel, is yielded, and tried again later.
+    """
+    given = [forms] if isinstance(forms, str | PathLike | Form) else list(forms)
+    pdfs = [form.pdf for form in _forms(given)]
+    folder = Arrivals(_paths(scans), skip=[Path(out), *pdfs])
+    told = ""
+    for files in folder.lots():
+        try:
+            yield read(files, given, out, **options)
+            told = ""
+        except (BusyError, HeldOpenError) as error:
+            folder.put_back(files)
+            if str(error) != told:
+                told = str(error)
+                yield error
 
 
 def simulate(
@@ -84,9 +117,9 @@ def simulate(
 ) -> Path:
     """Fill the form in and scan it, as `formkit simulate` does. Returns the truth's path."""
     from reader.simulation import stack
-    from reader.simulation.handwriting import TEST, load_handwriting
+    from reader.simulation.handwriting import TEST, load_set
 
-    sets = [load_handwriting(path, TEST) for path in _paths(handwriting)]
+    sets = [load_set(path, TEST) for path in _paths(handwriting)]
     return stack.simulate(
         form, Path(out), count=count, capture=capture, handwriting=sets,
         dpi=dpi, seed=seed, blank=blank, progress=progress,

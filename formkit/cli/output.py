@@ -54,7 +54,9 @@ def print_summary(summary: "Summary", out: Path) -> None:
     print(f"\n{out / 'results.xlsx'} holds {counted(summary.sheets, 'sheet')}.")
     if summary.unread:
         print("Scan the pages that were not read again, and run the same command: it adds only what is new.")
-    if summary.doubts:
-        print(f'A person should check {counted(summary.doubts, "value")}. Next: formkit review "{out}"')
+    work = [f"check {counted(summary.doubts, 'value')}"] * bool(summary.doubts)
+    work += [f"join or compare {counted(summary.pages_to_settle, 'page')}"] * bool(summary.pages_to_settle)
+    if work:
+        print(f'A person should {" and ".join(work)}. Next: formkit review "{out}"')
     else:
         print("No value awaits review.")

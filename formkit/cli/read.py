@@ -1,5 +1,8 @@
 """Commands that turn paper into values."""
 
+import sys
+from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated
 
@@ -43,7 +46,7 @@ class SeveralForms(typer.core.TyperCommand):
         spread: list[str] = []
         for index, word in enumerate(args):
             follows_a_form = spread[-2:-1] == ["--form"] and not word.startswith("-")
-            scans_were_given = not args[0].startswith("-")
+            scans_were_given = not args[args[0] == "--watch" and len(args) > 1].startswith("-")
             spread += ["--form", word] if index and follows_a_form and scans_were_given else [word]
         return super().parse_args(ctx, spread)
 
@@ -66,11 +69,22 @@ def read(
         float | None,
         typer.Option(min=0, max=1, help="Flag values less sure than this. The folder remembers it."),
     ] = None,
+    watch: Annotated[
+        bool, typer.Option("--watch", help="Keep running, and read each file that arrives in the folders.")
+    ] = False,
     plugin: Plugins = None,
 ) -> None:
     """Read a stack of scans into a results folder."""
     from reader import api
 
+    if watch:
+        print("Watching for scans. Keep this window open. Press Ctrl+C here to stop.", flush=True)
+        with suppress(KeyboardInterrupt):
+            for news in api.watch(scans, form, out, jobs=jobs, model=model, review_below=review_below):
+                print(f"\n{datetime.now():%H:%M}")
+                print(news) if isinstance(news, Exception) else print_summary(news, out)
+                sys.stdout.flush()
+        return
     try:
         with progress_bar("Reading") as progress:
             summary = api.read(

@@ -23,7 +23,8 @@ class Method(NamedTuple):
 
 
 SIFT = Method(sift=True, side=1000, keypoints=2500)
-METHODS = (Method(False, 900, 1200), Method(False, 1200, 2000), SIFT, Method(True, 1700, 4000))
+ORB_IN_DETAIL = Method(sift=False, side=1200, keypoints=2000)
+METHODS = (Method(False, 900, 1200), ORB_IN_DETAIL, SIFT, Method(True, 1700, 4000))
 
 
 class Features(NamedTuple):

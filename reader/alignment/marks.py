@@ -17,6 +17,12 @@ from reader.pages.lighting import shrunk
 Seen = dict[Any, Array]
 """The corners of each mark, by its id."""
 
+Sighted = list[tuple[Any, Array]]
+"""The same for a picture of several papers, in which an id may come twice."""
+
+OF_THIS_PAPER = 0.45
+"""Of the page's width. The same mark of a neighbouring paper is a whole width away."""
+
 ASTRAY = 22
 """Picture pixels: 5 mm, which is more than curled paper gives and half a table row."""
 
@@ -37,12 +43,12 @@ def _detector(*, thorough: bool) -> cv2.aruco.ArucoDetector:
     return cv2.aruco.ArucoDetector(dictionary, options)
 
 
-def _detect(grey: Grey, *, thorough: bool) -> Seen:
+def _detect(grey: Grey, *, thorough: bool) -> Sighted:
     corners, ids, _ = _detector(thorough=thorough).detectMarkers(grey)
     return (
-        {}
+        []
         if ids is None
-        else dict(zip(ids.ravel().tolist(), (c.reshape(4, 2) for c in corners), strict=True))
+        else list(zip(ids.ravel().tolist(), (c.reshape(4, 2) for c in corners), strict=True))
     )
 
 
@@ -50,7 +56,7 @@ def _detect_halved(grey: Grey, thinnest: int) -> Seen:
     """Lines under `thinnest` pixels are wiped first, or every digit box would be tried as a mark."""
     kernel = np.ones((thinnest, thinnest), np.uint8)
     bold = cv2.erode(cv2.dilate(shrunk(grey, 0.5), kernel), kernel, anchor=((thinnest - 1) // 2,) * 2)
-    return {mark: project(corners, scaling(2)) for mark, corners in _detect(bold, thorough=False).items()}
+    return {mark: project(corners, scaling(2)) for mark, corners in _detect(bold, thorough=False)}
 
 
 def marks_at_ends(scan: Grey) -> Seen:
@@ -69,11 +75,27 @@ def marks_anywhere(scan: Grey) -> Seen:
     return _detect_halved(scan, thinnest=2)
 
 
-def marks_thoroughly(scan: Grey) -> Seen:
-    """For small, dithered and faded marks."""
+def every_mark(scan: Grey) -> Sighted:
+    """Also small, dithered and faded ones, and those of several papers."""
     scale = min(1, 2000 / max(scan.shape))
     smooth = cv2.GaussianBlur(shrunk(scan, scale), (0, 0), 0.7)
-    return {m: project(c, scaling(1 / scale)) for m, c in _detect(smooth, thorough=True).items()}
+    return [(mark, project(corners, scaling(1 / scale))) for mark, corners in _detect(smooth, thorough=True)]
+
+
+def marks_thoroughly(scan: Grey) -> Seen:
+    return dict(every_mark(scan))
+
+
+def of_one_paper(blank: BlankPage, sighted: Sighted) -> Seen:
+    """The most marks that lie together as they do on the page. Each one alone roughly says where all are."""
+    printed = {mark.id: blank.corners(mark.box)[0] for mark in blank.page.marks}
+    sighted, best = [(id, corners) for id, corners in sighted if id in printed], Seen()
+    for id, corners in sighted:
+        move = np.linalg.lstsq(np.c_[corners, np.ones(4)], printed[id], rcond=None)[0]
+        off = [np.linalg.norm(np.r_[c.mean(axis=0), 1] @ move - printed[i].mean(axis=0)) for i, c in sighted]
+        near = [sighted[at] for at in np.argsort(off)[::-1] if off[at] < OF_THIS_PAPER * min(blank.size)]
+        best = max(best, dict(near), key=len)
+    return best
 
 
 def marks_mirrored(scan: Grey) -> Seen:

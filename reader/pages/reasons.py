@@ -8,6 +8,7 @@ FILE_CLOSED = Reason("file_closed", "the file cannot be opened: {error}")
 FOLDER_CLOSED = Reason("folder_closed", "the folder cannot be opened: {error}")
 FILE_TOO_LONG = Reason("file_too_long", "the file is over the limit of {most:,} pages; split it")
 NOT_A_PICTURE = Reason("not_a_picture", "the file is not a picture or a PDF, or its start is damaged")
+NOT_A_SCAN = Reason("not_a_scan", "it is a sound, a video or a contact card, and not a picture")
 PICTURE_TOO_LARGE = Reason(
     "picture_too_large",
     "at {width} x {height} the picture is over the limit of {most} megapixels; scan it at 300 dpi",
@@ -39,7 +40,8 @@ PRINT_ASTRAY = Reason(
     "print_astray", "its print is out of place: it is blurred, crumpled, cut or jammed; scan it again"
 )
 OTHER_VERSION = Reason(
-    "other_version", "it was printed from version {version} of {form}; add that PDF with --form"
+    "other_version",
+    "it was printed from version {version} of {form}; add the PDF of that version to the forms",
 )
 PAGE_TOO_SMALL = Reason("page_too_small", "at {width} x {height} the picture is too small; send a larger one")
 TAKE_AGAIN = Reason("take_again", "{cause}; scan or photograph the page again")

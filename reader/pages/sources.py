@@ -17,10 +17,14 @@ from reader.pages.reasons import (
     ARCHIVE_TOO_FULL,
     FILE_CLOSED,
     FOLDER_CLOSED,
+    NOT_A_SCAN,
 )
 
 LITTER = re.compile(r"(thumbs\.db|ehthumbs\.db|desktop\.ini|\.ds_store|\._.*|~\$.*|\.nomedia)", re.I)
 NOTES = frozenset({".csv", ".html", ".json", ".log", ".md", ".rels", ".txt", ".xls", ".xlsx", ".xml"})
+CHAT_MEDIA = frozenset(
+    {".3gp", ".aac", ".amr", ".m4a", ".mov", ".mp3", ".mp4", ".ogg", ".opus", ".vcf", ".wav", ".webm"}
+)
 SCAN_SIGNATURES = (b"\xff\xd8", b"\x89PNG", b"%PDF", b"II*", b"MM\0", b"RIFF")
 
 
@@ -33,6 +37,8 @@ class Source(NamedTuple):
     """The size and then the time or checksum, so that a file which was read need not be opened again."""
 
     fault: str = ""
+    root: Path | None = None
+    """A folder that its name leaves out."""
 
     @property
     def size(self) -> int:
@@ -40,7 +46,8 @@ class Source(NamedTuple):
 
     @property
     def name(self) -> str:
-        name = self.path.as_posix() + (f"/{self.member}" if self.member else "")
+        path = self.path.relative_to(self.root) if self.root else self.path
+        name = path.as_posix() + (f"/{self.member}" if self.member else "")
         return os.fsencode(name).decode(errors="backslashreplace")
 
 
@@ -48,15 +55,19 @@ def _in_natural_order(name: str) -> list[str]:
     return [*(part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", name.lower())), name]
 
 
-def list_sources(paths: Iterable[Path], skip: Collection[Path] = ()) -> list[Source]:
+def list_sources(
+    paths: Iterable[Path], skip: Collection[Path] = (), root: Path | None = None
+) -> list[Source]:
     """Every file that may hold pages. Folders are searched, but for results folders and `skip`."""
     seen = {path.resolve() for path in skip}
+    root = root and root.resolve()
     sources: dict[str, Source] = {}
     for path in paths:
         if not path.exists():
             raise InputError(f"There is no file or folder {path}. Check the path.")
         path = path.resolve()
         for source in _folder(path, seen) if path.is_dir() else _file(path, named=True):
+            source = source._replace(root=root) if root in source.path.parents else source
             sources.setdefault(source.name, source)
     return list(sources.values())
 
@@ -89,11 +100,15 @@ def _file(path: Path, *, named: bool) -> Iterator[Source]:
         if start.startswith(b"PK"):
             yield from _archive(path)
         else:
-            yield Source(path, None, f"{status.st_size} {status.st_mtime_ns}")
+            yield Source(path, None, f"{status.st_size} {status.st_mtime_ns}", _fault_by_name(path.name))
     except OSError as error:
         yield Source(path, None, "", FILE_CLOSED(error=error.strerror))
     except zipfile.BadZipFile:
         yield Source(path, None, "", ARCHIVE_DAMAGED)
+
+
+def _fault_by_name(name: str) -> str:
+    return NOT_A_SCAN if PurePosixPath(name).suffix.lower() in CHAT_MEDIA else ""
 
 
 def _is_note(name: str, start: bytes) -> bool:
@@ -113,4 +128,4 @@ def _archive(path: Path) -> Iterator[Source]:
         yield Source(path, None, "", ARCHIVE_EMPTY)
     else:
         for name in sorted(names, key=_in_natural_order):
-            yield Source(path, name, f"{members[name].file_size} {members[name].CRC}")
+            yield Source(path, name, f"{members[name].file_size} {members[name].CRC}", _fault_by_name(name))

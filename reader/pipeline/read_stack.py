@@ -14,14 +14,16 @@ from formkit.template.files import Form
 from reader.outcomes import Unread
 from reader.pages.documents import Opener
 from reader.pages.limits import UnreadableError
+from reader.pages.reasons import NOT_A_SCAN
 from reader.pages.sources import Source, list_sources
 from reader.pipeline.workers import Job, Outcome, Workers
 from reader.publish import publish
+from reader.sheets.added_fields import extends, same_print
 from reader.sheets.intake import Intake, new_batch
 from reader.sheets.refresh import refresh_all
 from reader.sheets.summary import Summary, summarise
 from reader.store.database import Store, now
-from reader.store.pages import File, is_finished, settled_state
+from reader.store.pages import File, is_finished, settled_parts
 from reader.store.settings import MODEL, REVIEW_BELOW
 
 Progress = Callable[[int, int], None]
@@ -36,10 +38,15 @@ MAX_JOBS = 12
 """About as many as the one process that writes the store keeps up with."""
 
 
+class BusyError(InputError):
+    """Another program is adding pages to the folder."""
+
+
 class Page(NamedTuple):
     file: File
     number: int
-    fault: Unread | None = None
+    known: Sequence[Unread | None] = ()
+    """For a page that needs no reading: its fault, or None for each paper that the store knows it to show."""
 
 
 @contextmanager
@@ -49,7 +56,7 @@ def sole_writer(folder: Path) -> Iterator[Store]:
     try:
         lock = FileLock(folder / ".reading.lock").acquire(blocking=False)
     except Timeout as error:
-        raise InputError(
+        raise BusyError(
             f"Another formkit is adding pages to {folder}. Let it finish, then run this again."
         ) from error
     with lock, Store(folder, create=True) as store:
@@ -64,14 +71,16 @@ def read_stack(
     jobs: int | None = None,
     model: Path | None = None,
     review_below: float | None = None,
+    root: Path | None = None,
     progress: Progress = lambda done, total: None,
 ) -> Summary:
-    sources = list_sources(scans, skip=[out, *(form.pdf for form in forms)])
+    sources = list_sources(scans, skip=[out, *(form.pdf for form in forms)], root=root)
     if not sources:
         raise InputError(
             f"There are no scans in {', '.join(map(str, scans))}. Give pictures, PDFs or ZIP archives."
         )
     _refuse_unknown_numerals(forms, model)
+    forms = [form for form in forms if not any(_replaces(other, form) for other in forms)]
     with sole_writer(out) as store:
         pdfs = {form.template.fingerprint: form.pdf for form in forms}
         intake = Intake(store, [form.template for form in forms], lambda each: pdfs[each].read_bytes())
@@ -88,11 +97,19 @@ def read_stack(
             while handful := list(islice(outcomes, PAGES_A_COMMIT)):
                 with store.writing():
                     for page, outcome in handful:
-                        intake.add_page(page.file, page.number, page.fault or outcome, batch, now())
+                        for part, paper in enumerate(outcome or page.known):
+                            intake.add_page(page.file, page.number, paper, batch, now(), part)
         with store.writing():
             intake.finish()
         publish(store)
         return summarise(store, batch, {source.name for source in sources}, intake.notes)
+
+
+def _replaces(new: Form, old: Form) -> bool:
+    """A folder of forms keeps an adopted form's earlier versions, whose print is the same."""
+    return extends(new.template, old.template) and same_print(
+        new.template, new.pdf.read_bytes(), old.pdf.read_bytes()
+    )
 
 
 def _reporting(
@@ -130,8 +147,8 @@ def _pages_of(source: Source, opener: Opener, store: Store) -> Iterator[tuple[Pa
         file = file._replace(digest=opener.digest(source))
         file = file._replace(pages=opener.document(source).pages)
     except UnreadableError as error:
-        yield Page(file, 1, Unread("failed", str(error))), None
+        yield Page(file, 1, [Unread("foreign" if str(error) == NOT_A_SCAN else "failed", str(error))]), None
         return
     for number in range(1, file.pages + 1):
-        known = settled_state(store, file.page_id(number))
-        yield Page(file, number), None if known else Job(source, number - 1)
+        known = [None] * settled_parts(store, file, number)
+        yield Page(file, number, known), None if known else Job(source, number - 1)

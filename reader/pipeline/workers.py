@@ -5,10 +5,11 @@ import os
 import signal
 import threading
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple, Self, TypeAlias, TypeVar
 
@@ -23,7 +24,9 @@ from reader.pages.reasons import READER_BROKE, READER_CRASHED
 from reader.pages.sources import Source
 
 Tag = TypeVar("Tag")
-Outcome: TypeAlias = Scan | Unread
+Outcome: TypeAlias = list[Scan | Unread]
+"""One for each paper that a picture shows."""
+
 PAGES_AHEAD = 4
 """For each worker. More would only hold finished pages in memory."""
 
@@ -42,26 +45,28 @@ class Worker:
 
         from reader.pages.documents import Opener
         from reader.pipeline.read_page import PageReader
+        from reader.pipeline.read_picture import read_picture
 
         cv2.setNumThreads(1)
-        self._reader = PageReader(forms, model)
+        self._read = partial(read_picture, PageReader(forms, model))
         self._opener = Opener()
 
     def read(self, job: Job) -> Outcome:
         try:
-            return self._reader.read(self._opener.views(*job))
+            return self._read(self._opener.views(*job))
         except UnreadableError as error:
-            return Unread("failed", str(error))
-        except InputError:
+            return [Unread("failed", str(error))]
+        except (InputError, ImportError):
             raise
         except Exception as error:  # one odd page must not cost the rest of the stack
-            return Unread("failed", READER_BROKE(error=f"{type(error).__name__}: {error}"))
+            return [Unread("failed", READER_BROKE(error=f"{type(error).__name__}: {error}"))]
 
     def close(self) -> None:
         self._opener.close()
 
 
-_worker: Worker
+_worker: Callable[[], Worker]
+"""Made at the first page, since only then does a fault of the installation reach the parent."""
 
 
 def _start_worker(plugins: Sequence[Path], forms: Sequence[Form], model: Path | None) -> None:
@@ -70,8 +75,14 @@ def _start_worker(plugins: Sequence[Path], forms: Sequence[Form], model: Path | 
     threading.Thread(target=_end_with_parent, daemon=True).start()
     for plugin in plugins:
         load_plugin(plugin)
-    _worker = Worker(forms, model)
-    threadpool_limits(1)
+
+    @cache
+    def started() -> Worker:
+        worker = Worker(forms, model)
+        threadpool_limits(1)
+        return worker
+
+    _worker = started
 
 
 def _end_with_parent() -> None:
@@ -82,7 +93,7 @@ def _end_with_parent() -> None:
 
 def _read_in_worker(job: Job | None) -> Outcome:
     """No job only asks whether the worker is there."""
-    return _worker.read(job) if job else Unread("blank")
+    return _worker().read(job) if job else []
 
 
 class Workers:
@@ -155,7 +166,7 @@ class Workers:
             outcome = self._submit(job).result()
         except BrokenProcessPool:
             self._stop_pool()
-            outcome = Unread("failed", READER_CRASHED)
+            outcome = [Unread("failed", READER_CRASHED)]
         for _ in range(len(waiting)):
             other, again, _ = waiting.popleft()
             waiting.append((other, again, self._submit(again) if again else None))

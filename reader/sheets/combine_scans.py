@@ -1,10 +1,11 @@
 """Makes one reading of each cell from several pictures of the same page."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from formkit.readings import BLANK, Reading
-from reader.store.reasons import CHANGED, VANISHED
+from reader.sheets.pen_marks import is_about_ink, is_taken_back
+from reader.store.reasons import ADDED_LATER, CHANGED, VANISHED
 
 SURE = 0.9
 """The chance from which a reading is taken to say what is on the paper, and not only what may be."""
@@ -25,13 +26,16 @@ class Combined(NamedTuple):
     """For each cell, the position of the last scan in which its ink changed."""
 
 
-def combine(scans: Sequence[tuple[str, list[Reading]]]) -> Combined:
-    """`scans` are ids and readings, in the order in which they were read."""
+def combine(scans: Sequence[tuple[str, list[Reading]]], new_ink: Sequence[Collection[int]]) -> Combined:
+    """`scans` are ids and readings, in the order in which they were read.
+
+    `new_ink` has, for each scan after the first, the cells in which it shows strokes that are new.
+    """
     first, readings = scans[0]
     merged = Combined(list(readings), [first] * len(readings), [0] * len(readings))
     for position, (scan, later) in enumerate(scans[1:], 1):
         for cell, (old, new) in enumerate(zip(merged.readings, later, strict=True)):
-            merged.readings[cell], changed = _choose(old, new)
+            merged.readings[cell], changed = _choose(old, new, new_ink=cell in new_ink[position - 1])
             if merged.readings[cell].odds is new.odds:
                 merged.sources[cell] = scan
             if changed:
@@ -39,11 +43,19 @@ def combine(scans: Sequence[tuple[str, list[Reading]]]) -> Combined:
     return merged
 
 
-def _choose(old: Reading, new: Reading) -> tuple[Reading, bool]:
+def _choose(old: Reading, new: Reading, *, new_ink: bool) -> tuple[Reading, bool]:
     """The reading to keep, and whether the ink has changed."""
     old_chance, new_chance = old.odds[old.best], new.odds[new.best]
     if old.doubt in (CHANGED, VANISHED):
         return old, False
+    if old.doubt == ADDED_LATER:
+        return new, False
+    if is_taken_back(old.doubt):
+        return old, False  # pictures are not always read in the order in which they were taken
+    if is_taken_back(new.doubt) or (new_ink and is_about_ink(new.doubt)):
+        return new, not old.doubt
+    if new_ink and old.best != BLANK and not old.doubt and not new.doubt:
+        return new._replace(doubt=CHANGED), True
     if bool(old.doubt) != bool(new.doubt):
         return (new if old.doubt else old), False
     if old.best == new.best or old.doubt:

@@ -16,8 +16,36 @@ EMPTY, UNSURE = " ", "~"
 LETTERS = {BLANK: EMPTY, MARK: "m", FILL: "m", INK: "i", **{symbol: symbol for symbol in "0123456789x"}}
 Verdict = Literal["same", "unsure", "different"]
 
-TWIN, STRANGER = 0.78, 0.5
-"""Correlations of one cell's ink in two pictures."""
+SURE_SYMBOL = 0.8
+"""The chance from which a cell's symbol is used to compare papers."""
+
+# Correlations of a cell's ink in two pictures. They were set on simulated rescans and on strangers' copies.
+STRANGER = 0.5
+"""Below it, a cell counts as written by someone else."""
+
+SIMILAR_INK, SAME_INK = 0.65, 0.78
+"""Of the median cell: for two pictures perhaps to be of one paper, and surely."""
+
+SIMILAR_ALONE, ALIKE_ALONE = 0.8, 0.92
+"""The same where the page has too few like symbols to tell what is peculiar to each."""
+
+ALIKE_AS_FILLS = 0.93
+"""What anyone's solid fills reach."""
+
+SAME_TICKS = 0.7
+"""One person's ticks on two papers mostly stay below it, and one tick in two pictures above."""
+
+PECULIAR_FOR_DOUBT, PECULIAR_FOR_SURE, BY_CHANCE = 0.25, 0.62, 0.4
+"""Of what sets a cell apart from its kin. A median of n such cells strays by `BY_CHANCE` over root n."""
+
+MOST_UNLIKE, MOST_UNLIKE_FOR_SURE = 0.3, 0.08
+"""Shares of the cells inked in both that may differ: for one paper to be possible, and to be sure."""
+
+LEAST_TELLING, LEAST_WRITTEN = 3, 5
+"""Cells: for a median to mean something, and for digits alone to prove one paper."""
+
+SAME_WRITING = 0.93
+"""The share of free writing that coincides in two pictures of one paper. Scrawls on one line reach 0.85."""
 
 
 def symbols_of(readings: Sequence[Reading], cells: Sequence[Cell]) -> str:
@@ -25,7 +53,7 @@ def symbols_of(readings: Sequence[Reading], cells: Sequence[Cell]) -> str:
     letters, by_hand = [], {kind.name: kind.by_hand for kind in cell_kinds()}
     for (odds, doubt), cell in zip(readings, cells, strict=True):
         best = next(iter(odds))
-        sure = odds[best] >= 0.8 or odds.get(MARK, 0) + odds.get(FILL, 0) >= 0.8
+        sure = max(odds[best], odds.get(MARK, 0) + odds.get(FILL, 0)) >= SURE_SYMBOL
         letters.append(LETTERS.get(best, "?") if sure and not doubt and by_hand[cell.kind] else UNSURE)
     return "".join(letters)
 
@@ -45,7 +73,7 @@ def could_be_one(first: str, second: str) -> bool:
     (a, inked_a), (b, inked_b) = _letters(first), _letters(second)
     both = inked_a & inked_b
     own = _own_entries(a, inked_a, b, inked_b)
-    return bool(both.any() and (both & (a != b)).sum() + own <= 0.3 * both.sum())
+    return bool(both.any() and (both & (a != b)).sum() + own <= MOST_UNLIKE * both.sum())
 
 
 def _correlations(a: Array, b: Array) -> Array:
@@ -72,7 +100,8 @@ def likeness(
     """How alike the cells inked in both are: as they stand, and in how they differ from their kin.
 
     Anyone's filled bubbles look alike, and so do one writer's sevens. What sets one seven apart
-    from the page's other sevens comes back only in another picture of the same paper.
+    from the page's other sevens comes back only in another picture of the same paper. It is NaN for
+    the first of each family.
     """
     (letters, inked_a), (_, inked_b) = _letters(first[0]), _letters(second[0])
     both = np.flatnonzero(inked_a & inked_b)
@@ -82,32 +111,48 @@ def likeness(
     average = (family[:, None] == family) / sizes[family].astype(np.float32)
     telling = np.ones(len(both), bool)
     telling[np.unique(family, return_index=True)[1]] = False  # a family's mean uses up one member
-    return _correlations(a, b), _correlations(_peculiar(a, average @ a), _peculiar(b, average @ b))[telling]
+    peculiar = _correlations(_peculiar(a, average @ a), _peculiar(b, average @ b))
+    return _correlations(a, b), np.where(telling, peculiar, np.nan)
 
 
 def compare(
-    cells: Sequence[Cell], first: tuple[str, bytes], second: tuple[str, bytes], *, one_number: bool = False
+    cells: Sequence[Cell],
+    first: tuple[str, bytes],
+    second: tuple[str, bytes],
+    *,
+    one_number: bool = False,
+    writing: float | None = None,
 ) -> Verdict:
     """Each scan is given as its symbols and its hand, and `could_be_one` has passed them.
 
-    `one_number` says that they bear the same number of a run with many. That is cause for doubt where
-    solid fills leave the handwriting nothing to go by, but never proof.
+    `one_number` says that they bear the same number of a run with many, and `writing` what share of their
+    free writing coincides. Either is cause for doubt where solid fills leave nothing to go by, but no proof.
     """
     plain, peculiar = likeness(cells, first, second)
     (a, inked_a), (b, inked_b) = _letters(first[0]), _letters(second[0])
-    unlike = _own_entries(a, inked_a, b, inked_b) + (plain < STRANGER).sum()
-    if unlike > 0.3 * len(plain):
-        return "different"
-    consistent = unlike <= 0.08 * len(plain)
-    alike = np.median(plain)
-    if len(peculiar) >= 3:
-        chance = len(peculiar) ** -0.5
-        if consistent and alike > TWIN and np.median(peculiar) > 0.62 + 0.4 * chance:
-            return "same"
-        if one_number and consistent and alike > 0.93:
-            return "unsure"
-        return "unsure" if alike > 0.65 and np.median(peculiar) > 0.25 + 0.4 * chance else "different"
-    written = ((a != ord("m")) & inked_a & inked_b).sum()
-    if consistent and written >= 5 and alike > 0.92:
+    own, ticked = _own_entries(a, inked_a, b, inked_b), (a == ord("m"))[inked_a & inked_b]
+    unlike = own + (plain < STRANGER).sum()
+    same_writing = writing is not None and writing > SAME_WRITING
+    if unlike > MOST_UNLIKE * len(plain):
+        return "unsure" if same_writing and not own else "different"
+    consistent = unlike <= MOST_UNLIKE_FOR_SURE * len(plain)
+    # Photocopies of a master share its names and numbers, but each has ticks or entries of its own.
+    copied = own > 0 or (2 <= ticked.sum() < len(plain) and np.median(plain[ticked]) < SAME_TICKS)
+    alike, told = np.median(plain), ~np.isnan(peculiar)
+    if (told & ticked).sum() >= LEAST_TELLING and (told & ~ticked).sum() >= LEAST_TELLING:
+        copied |= (
+            np.median(peculiar[told & ticked]) < PECULIAR_FOR_DOUBT
+            and np.median(plain[ticked]) < ALIKE_AS_FILLS
+        )
+    if told.sum() >= LEAST_TELLING:
+        standing_out = np.median(peculiar[told]) - BY_CHANCE * told.sum() ** -0.5
+        same = consistent and alike > SAME_INK and standing_out > PECULIAR_FOR_SURE
+        doubt = alike > SIMILAR_INK and standing_out > PECULIAR_FOR_DOUBT
+        doubt |= one_number and consistent and alike > ALIKE_AS_FILLS
+    else:
+        written = (~ticked).sum()
+        same = consistent and written >= LEAST_WRITTEN and alike > ALIKE_ALONE
+        doubt = alike > (SIMILAR_ALONE if written >= LEAST_TELLING else ALIKE_AS_FILLS)
+    if same and not copied:
         return "same"
-    return "unsure" if alike > (0.8 if written >= 3 else 0.93) else "different"
+    return "unsure" if same or doubt or (same_writing and not own) else "different"

@@ -9,12 +9,15 @@ from formkit.template.model import Template
 from formkit.template.print_runs import PrintRuns
 from formkit.template.versions import combined, is_newer
 from reader.outcomes import Scan, Unread
+from reader.sheets.added_fields import carry_over, extends, read_afresh, same_print
 from reader.sheets.place_scan import place
 from reader.sheets.refresh import refresh_all
-from reader.store import forms, pages
+from reader.store import forms, pages, scans
 from reader.store.database import Store, now
 from reader.store.pages import File, State
+from reader.store.reasons import ADDED_LATER
 from reader.store.schema import RECOGNISED
+from reader.store.sheet_pages import page_row
 
 
 class Intake:
@@ -34,7 +37,15 @@ class Intake:
 
     def update_known_forms(self) -> None:
         """Sheets may have been read before their spec was edited, or before their print run was given."""
-        store, in_use = self._store, forms.forms_with_sheets(self._store)
+        store = self._store
+        for new in self._given.values():
+            for old in map(store.template, forms.forms_with_sheets(store)):
+                if extends(new, old) and same_print(
+                    new, self._pdf_of(new.fingerprint), forms.blank_pdf(store, old.fingerprint) or b""
+                ):
+                    self._take_form(new.fingerprint, set())
+                    carry_over(store, old, new.fingerprint)
+        in_use = forms.forms_with_sheets(store)
         for fingerprint, template in self._given.items():
             _refuse_colliding(template, [*map(store.template, in_use), *self._given.values()])
             if fingerprint in in_use:
@@ -47,7 +58,7 @@ class Intake:
                     refresh_all(store, fingerprint)
 
     def add_page(
-        self, file: File, page: int, outcome: Scan | Unread | None, batch: str, read_at: str
+        self, file: File, page: int, outcome: Scan | Unread | None, batch: str, read_at: str, part: int = 0
     ) -> None:
         if isinstance(outcome, Scan):
             fingerprint, code = outcome.fingerprint, outcome.code
@@ -57,7 +68,7 @@ class Intake:
                 self._taken.add(key)
             if code:
                 self._take_copy(fingerprint, code.run, code.copy)
-        add_page(self._store, file, page, outcome, batch, read_at)
+        add_page(self._store, file, page, outcome, batch, read_at, part)
 
     def finish(self) -> None:
         """Blank pages stay at hand while a person may have to place an unread page on one of them."""
@@ -136,17 +147,29 @@ def new_batch() -> str:
 
 
 def add_page(
-    store: Store, file: File, page: int, outcome: Scan | Unread | None, batch: str, read_at: str
+    store: Store,
+    file: File,
+    page: int,
+    outcome: Scan | Unread | None,
+    batch: str,
+    read_at: str,
+    part: int = 0,
 ) -> None:
     """Of a form that the store has. `outcome` may be None if the content is known. Pages count from 1."""
-    number, id = pages.file_number(store, file), file.page_id(page)
-    before = pages.state_of(store, number, page)
+    number, id = pages.file_number(store, file), file.page_id(page, part)
+    before = pages.state_of(store, number, page, part)
     if known := pages.settled_state(store, id):
         state = known
     elif isinstance(outcome, Scan):
         state = State(RECOGNISED, "", store.template(outcome.fingerprint).id)
-        place(store, id, outcome, number, page)
+        if scans.number_of(store, id):
+            known = state  # it has its picture, which may have been purged
+            read_afresh(store, id, outcome)
+        else:
+            place(store, id, outcome, number, page)
         pages.set_state(store, id, state)
+    elif home := scans.home_of(store, id):  # it was to be read afresh, and its earlier reading stands
+        state = known = State(RECOGNISED, ADDED_LATER, store.template(page_row(store, home).fingerprint).id)
     else:
         assert outcome is not None
         state = State(outcome.status, outcome.reason, outcome.form)
@@ -154,4 +177,4 @@ def add_page(
         return
     if outcome and outcome.picture and not known:
         pages.put_picture(store, id, outcome.picture)
-    pages.put_page(store, number, page, id, state, batch, read_at)
+    pages.put_page(store, number, page, part, id, state, batch, read_at)

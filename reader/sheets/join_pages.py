@@ -1,6 +1,6 @@
 """Decides which sheet a page belongs to, and which pages people found to be one."""
 
-from reader.sheets.refresh import Fresh, is_shared, refresh
+from reader.sheets.refresh import Fresh, is_lone_copy, is_shared, refresh
 from reader.store import scans, sheet_pages
 from reader.store.database import Store
 from reader.store.decisions import JOIN, PAIR, standing_for_page
@@ -34,7 +34,7 @@ def _grouped(store: Store, start: PageRow) -> list[list[PageRow]]:
         joined = [other for join in joins if (other := scans.sheet_page_of(store, join.value))]
         kin = rows_of_copy(store, row)
         by_people += [(row.id, other) for other in joined]
-        by_copy += [] if is_shared(kin) else [(row.id, other.id) for other in kin]
+        by_copy += [] if is_shared(kin) or is_lone_copy(store, row) else [(row.id, other.id) for other in kin]
         for id in (*joined, *(other.id for other in (*kin, *rows_of_sheet(store, row.sheet)))):
             if id not in rows:
                 rows[id] = page_row(store, id)

@@ -26,7 +26,7 @@ def merge_into(store: Store, source: Store) -> list[str]:
         for page in pages.in_order_of_scans(source):
             with store.writing():
                 outcome = None if pages.settled_state(store, page.id) else _outcome(source, page)
-                intake.add_page(page.file, page.page, outcome, page.batch, page.read_at)
+                intake.add_page(page.file, page.page, outcome, page.batch, page.read_at, page.part)
         with store.writing():
             for decision in decisions_after(source):
                 if not find_decision(store, decision.id):

@@ -4,10 +4,12 @@ import hashlib
 from collections import Counter
 
 from reader.outcomes import Scan
+from reader.sheets.compare_ink import shared_writing
 from reader.sheets.duplicates import EMPTY, UNSURE, compare, could_be_one, symbols_of
 from reader.sheets.join_pages import join_into_sheets
 from reader.store import scans, sheet_pages
 from reader.store.database import Store
+from reader.store.settings import ADDED_FIELDS
 
 MAX_POSSIBLE_DUPLICATES = 3
 """A person is asked about no more pairs for one page."""
@@ -38,7 +40,13 @@ def _look_for_duplicates(
     store: Store, scan: Scan, symbols: str, keys: list[int]
 ) -> tuple[str | None, list[str]]:
     """The sheet page that the scan surely shows, or else those that it may show."""
-    cells = store.template(scan.fingerprint).pages[scan.number - 1].cells
+    template = store.template(scan.fingerprint)
+    cells = template.pages[scan.number - 1].cells
+    for added in map(set, ADDED_FIELDS.of(scan.fingerprint).get(store) if template.adopted else ()):
+        as_before = "".join(
+            EMPTY if cell.field in added else s for cell, s in zip(cells, symbols, strict=True)
+        )
+        keys = [*keys, *lookup_keys(scan, as_before)]
     found = scans.symbols_by_number(store, _candidates(store, keys))
     possible = []
     for sheet_page in dict.fromkeys(id for id, theirs in found if could_be_one(symbols, theirs)):
@@ -49,7 +57,9 @@ def _look_for_duplicates(
         if len(codes) > 1 or not could_be_one(symbols, fullest.symbols):
             continue
         one_number = bool(scan.code and fullest.code) and store.print_runs(scan.fingerprint).numbered
-        verdict = compare(cells, (symbols, scan.hand), (fullest.symbols, fullest.hand), one_number=one_number)
+        writing = shared_writing(template, scan.number, scan.ink, fullest.ink)
+        hands = (symbols, scan.hand), (fullest.symbols, fullest.hand)
+        verdict = compare(cells, *hands, one_number=one_number, writing=writing)
         if verdict == "same":
             return sheet_page, []
         if verdict == "unsure":

@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
+from reader.pages.reasons import NOT_A_SCAN
 from reader.sheets import views
 from reader.store.database import Store
 from reader.store.decisions import is_dismissed
 from reader.store.sheet_pages import count_sheets
-from reader.store.tasks import count_doubts
+from reader.store.tasks import DUPLICATE, LOOSE, count_doubts, count_tasks
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,9 @@ class Summary:
     doubts: int
     """Values that await review. Like `sheets`, it counts the whole folder."""
 
+    pages_to_settle: int
+    """Pages that a person must join to others, or compare with a possible duplicate, in the whole folder."""
+
     notes: list[str]
     """What the user should know about the forms."""
 
@@ -40,12 +44,25 @@ def summarise(
     for page in views.pages(store) if paths is None else views.pages_of_files(store, paths):
         counts[page.status] += 1
         new += page.batch == batch
-        if page.status in ("failed", "foreign") and not is_dismissed(store, page.id):
+        if (
+            page.status in ("failed", "foreign")
+            and page.why != NOT_A_SCAN
+            and not is_dismissed(store, page.id)
+        ):
             unread.append(page)
         elif page.status == "read" and page.why:
             remarks.append(page)
     doubts = count_doubts(store)
-    return Summary(counts, new, unread, remarks, count_sheets(store), doubts, [*notes, *_form_notes(store)])
+    return Summary(
+        counts,
+        new,
+        unread,
+        remarks,
+        count_sheets(store),
+        doubts,
+        count_tasks(store, LOOSE) + count_tasks(store, DUPLICATE),
+        [*notes, *_form_notes(store)],
+    )
 
 
 def _form_notes(store: Store) -> Iterator[str]:
@@ -55,8 +72,8 @@ def _form_notes(store: Store) -> Iterator[str]:
         ):
             yield (
                 f"A PDF does not carry its form's lists, and {form.id} needs: {', '.join(withheld)}. "
-                "The values that depend on them are flagged. Give --form the folder that `formkit build` "
-                f"wrote to, which has {form.id}.template.json."
+                f"The values that depend on them are flagged. Put {form.id}.template.json, which was made "
+                "with the PDF, beside it, and read again."
             )
         for column in filter(form.has_several_units, form.reworded):
             units = ", ".join(dict.fromkeys(wording.unit or "none" for wording in form.reworded[column]))

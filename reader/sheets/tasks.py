@@ -2,15 +2,28 @@
 
 from collections.abc import Iterator, Mapping
 
+from reader.ink.reasons import STRUCK_PAGE, STRUCK_ROW
+from reader.pages.reasons import NOT_A_SCAN
 from reader.sheets.combine_scans import Combined
 from reader.sheets.entries import IMAGE, REVIEW, Entry, ink_of
-from reader.sheets.values import typings
+from reader.sheets.values import row_of, typings
 from reader.store import pages
 from reader.store import reasons as why
 from reader.store.database import Store
 from reader.store.decisions import TYPED, Standing, is_dismissed
 from reader.store.sheet_pages import PageRow
-from reader.store.tasks import CHECK, DOUBLE, DUPLICATE, KINDS, SETTLE, WRITE, Task, count_tasks, set_tasks
+from reader.store.tasks import (
+    CHECK,
+    DOUBLE,
+    DUPLICATE,
+    KINDS,
+    SETTLE,
+    STRUCK,
+    WRITE,
+    Task,
+    count_tasks,
+    set_tasks,
+)
 
 KIND_FOR_REASON: dict[str, str] = {
     why.AWAITS_DOUBLE_ENTRY: DOUBLE,
@@ -29,7 +42,9 @@ def keep_tasks(
     """`whole` is the task of the sheet page as a whole, or empty."""
     # A page that may be there twice is settled first, so that no one checks its values twice.
     tasks = [] if whole == DUPLICATE else list(_value_tasks(store, row, entries, cells, standing))
-    set_tasks(store, row.id, [*tasks, Task("", whole, row.number)] if whole else tasks)
+    if whole != DUPLICATE and any(entry.why == STRUCK_PAGE for entry in entries.values()):
+        whole = STRUCK
+    set_tasks(store, row.id, dict.fromkeys([*tasks, Task("", whole, row.number)] if whole else tasks))
 
 
 def _value_tasks(
@@ -39,8 +54,10 @@ def _value_tasks(
         in_order = row.number + index / len(entries)
         if entry.status == IMAGE and not entry.value:
             yield Task(path, WRITE, in_order)
-        elif entry.status != REVIEW:
+        elif entry.status != REVIEW or entry.why == STRUCK_PAGE:
             continue
+        elif entry.why == STRUCK_ROW and (struck := row_of(store.template(row.fingerprint).spec.slots[path])):
+            yield Task(struck, STRUCK, row.number)
         elif (kind := KIND_FOR_REASON.get(entry.why, CHECK)) == CHECK:
             faulty = entry.why not in (why.UNSURE, why.ALWAYS)
             yield Task(path, CHECK, entry.confidence * (FAULTY if faulty else 1))
@@ -53,7 +70,11 @@ def _value_tasks(
 
 
 def unread_pages(store: Store, *, dismissed: bool = False) -> list[pages.GivenPage]:
-    return [page for page in pages.unread(store) if is_dismissed(store, page.id) == dismissed]
+    return [
+        page
+        for page in pages.unread(store)
+        if page.state.reason != NOT_A_SCAN and is_dismissed(store, page.id) == dismissed
+    ]
 
 
 def work_left(store: Store) -> dict[str, int]:

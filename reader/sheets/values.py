@@ -1,18 +1,23 @@
 """A sheet page's values: what its cells say, overlaid with what was printed on it and what people decided."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from formkit.fields import Decoded, Slot
 from formkit.readings import ALTERED, INK, UNTYPED, Reading
 from formkit.template.model import Template
+from reader.ink.reasons import STRUCK_ROW
 from reader.sheets.combine_scans import PLAUSIBLE, Combined
 from reader.sheets.entries import EMPTY, IMAGE, OK, REVIEW, VERIFIED, Entry, ink_of
+from reader.sheets.pen_marks import is_about_ink, struck_out, with_proposal, with_shape_settled
 from reader.store import decisions as topic
 from reader.store import reasons as why
 from reader.store.database import Store
 from reader.store.decisions import UNREADABLE, Decision, Standing, cell_field, path_of, sample_of
 from reader.store.settings import DOUBLE_ENTRY, REVIEW_BELOW
+
+FULL_FOR_EACH_SHORT = 2
+"""Ids that fill their boxes, for each that does not, from which the short ones are taken for slips."""
 
 
 class Policy(NamedTuple):
@@ -43,10 +48,12 @@ def entries_of(
     printed: Mapping[str, str | None],
     standing: Standing,
     policy: Policy,
+    shapes: Mapping[str, str],
 ) -> dict[str, Entry]:
     """By path, without the table rows that are empty or void.
 
-    `printed` has each pre-printed field, with None if the copy is unknown.
+    `printed` has each pre-printed field, with None if the copy is unknown. `shapes` says, with yes or no,
+    what people have settled that each shape of mark means.
     """
     entries: dict[str, Entry] = {}
     slots, in_use = template.spec.slots, {""}
@@ -56,6 +63,10 @@ def entries_of(
         readings = [cells.readings[position] for position in positions]
         if readings[0].doubt == why.PURGED:
             continue
+        struck = ""
+        if doubted := any(reading.doubt for reading in readings):
+            struck, readings = struck_out(readings, standing, row_of(slot))
+            readings = [with_shape_settled(reading, shapes) for reading in readings]
         seen = cells_seen(standing, path, cells, positions) if path in touched else {}
         decoded = slot.question.decode(with_cells_seen(readings, seen) if seen else readings)
         if (given := printed.get(path, "")) is None:
@@ -64,6 +75,9 @@ def entries_of(
             decoded = Decoded(
                 given, 1, why.OVERWRITTEN if _contradict(readings, slot.question.encode(given)) else ""
             )
+        elif doubted and not seen:
+            above = entries.get(f"{slot.table}[{slot.row - 1}].{slot.question.name}")
+            decoded = with_proposal(decoded, readings, slot.question, above.value if above else "")
         entry = machine = _machine_entry(decoded, policy.review_below)
         used = not decoded.blank or entry.status == REVIEW
         if path in touched:
@@ -78,10 +92,38 @@ def entries_of(
                     entry = entry._replace(status=REVIEW, why=why.AWAITS_DOUBLE_ENTRY)
             elif slot.question.review == "always" and (topic.VALUE, path) not in standing:
                 entry = entry.flagged(why.ALWAYS)
+        if struck and not (
+            entry.status == VERIFIED and _saw_this_ink(standing, path, ink_of(cells, positions))
+        ):
+            entry, used = entry._replace(status=REVIEW, why=struck), used or struck == STRUCK_ROW
         entries[path] = entry
         if used and (topic.VOID, row := row_of(slot)) not in standing:
             in_use.add(row)
-    return {path: entry for path, entry in entries.items() if row_of(slots[path]) in in_use}
+    entries = {path: entry for path, entry in entries.items() if row_of(slots[path]) in in_use}
+    return entries | {
+        p: entries[p].flagged(why.SHORTER) for p in _short_ids(template, entries) if not printed.get(p)
+    }
+
+
+def _saw_this_ink(standing: Standing, path: str, ink: str) -> bool:
+    return any(d.ink == ink for kind in (topic.VALUE, topic.TYPED) for d in standing.get((kind, path), ()))
+
+
+def _short_ids(template: Template, entries: Mapping[str, Entry]) -> Iterator[str]:
+    """An id may be shorter than its boxes, but not where nearly all others in its column fill them."""
+    columns: dict[str, list[str]] = {}
+    for path, entry in entries.items():
+        if (
+            entry.value
+            and (slot := template.spec.slots[path]).table
+            and slot.question.value_type == "identifier"
+        ):
+            columns.setdefault(slot.column, []).append(path)
+    for paths in columns.values():
+        boxes = template.spec.slots[paths[0]].question.settings.get("length", 0)
+        short = [path for path in paths if len(entries[path].value) < boxes]
+        if len(paths) - len(short) >= max(2, FULL_FOR_EACH_SHORT * len(short)):
+            yield from (path for path in short if entries[path].status == OK)
 
 
 def _contradict(readings: Sequence[Reading], printed: Sequence[str]) -> bool:
@@ -89,7 +131,8 @@ def _contradict(readings: Sequence[Reading], printed: Sequence[str]) -> bool:
     return any(
         reading.best == ALTERED
         or reading.doubt in (why.CHANGED, why.VANISHED)
-        or (symbol != INK and reading.chance(symbol) < PLAUSIBLE and not reading.doubt)
+        or is_about_ink(reading.doubt)
+        or (INK not in (symbol, reading.best) and reading.chance(symbol) < PLAUSIBLE and not reading.doubt)
         for reading, symbol in zip(readings, printed, strict=True)
     )
 

@@ -16,7 +16,7 @@ from reader.store import reasons as why
 from reader.store import sheet_pages
 from reader.store.blocks import EVERYWHERE
 from reader.store.database import Store
-from reader.store.decisions import is_dismissed
+from reader.store.decisions import DISMISS, SCAN_AGAIN, standing_for_page
 from reader.store.forms import forms_with_sheets
 from reader.store.pages import ListedPage, listed_of_files, listed_within
 from reader.store.purges import EVERYTHING
@@ -177,14 +177,19 @@ def pages_of_files(store: Store, paths: Collection[str]) -> Iterator[PageRecord]
 def _records(store: Store, listed: Iterable[ListedPage]) -> Iterator[PageRecord]:
     for page in listed:
         status, reason = page.status, page.reason
-        if status == RECOGNISED and page.counts:
+        if status == RECOGNISED and page.note == why.UNFILLED:
+            status, reason, page = "blank", why.UNFILLED, page._replace(sheet="")
+        elif status == RECOGNISED and page.counts:
             # A purged person's later sheets are erased as they come in, and that must not go unseen.
             purged = page.purged and (why.SHEET_PURGED if page.purged == EVERYTHING else why.ROW_PURGED)
             status, reason = "read", joined([page.note or "", purged or ""])
         elif status == RECOGNISED:
             status, reason = "duplicate", why.SAME_SHEET(file=page.first_name, page=page.first_page)
-        elif status != "blank" and is_dismissed(store, page.id):
-            status, reason = "foreign", why.DISMISSED
+        elif status != "blank" and (said := standing_for_page(store, page.id).get((DISMISS, ""))):
+            again = said[-1].value == SCAN_AGAIN
+            status, reason = (
+                (status, why.TO_SCAN_AGAIN(cause=reason)) if again else ("foreign", why.DISMISSED)
+            )
         yield PageRecord(
             page.name, page.page, status, page.form, page.sheet or "", worded(reason),
             page.id, page.batch, page.read_at, reason,

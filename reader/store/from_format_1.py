@@ -29,6 +29,11 @@ RENAMES = (
     "DROP TABLE IF EXISTS memos",
     "ALTER TABLE scans ADD ink BLOB",
     "ALTER TABLE forms ADD sensitive TEXT",
+    "ALTER TABLE pages RENAME TO old_pages",
+    "CREATE TABLE pages (file INTEGER, page INTEGER, id TEXT, status TEXT, reason TEXT, form TEXT, "
+    "batch TEXT, read_at TEXT, part INTEGER DEFAULT 0, PRIMARY KEY (file, page, part)) WITHOUT ROWID",
+    "INSERT INTO pages SELECT *, 0 FROM old_pages",
+    "DROP TABLE old_pages",
     "UPDATE pages SET status = 'recognised' WHERE status = 'captured'",
     "UPDATE tasks SET kind = 'duplicate' WHERE kind = 'twin'",
     "DELETE FROM settings WHERE value IS NULL OR name LIKE 'stamp of %' OR name LIKE 'published %'",
@@ -111,6 +116,7 @@ def migrate(db: Connection) -> None:
         db.execute("UPDATE settings SET value = ? WHERE name = ?", (_as_json(name, value), name))
     for (fingerprint,) in db.execute("SELECT fingerprint FROM forms").fetchall():
         _split_form(db, fingerprint)
+        _keep_lone_copies_joined(db, fingerprint)
 
 
 @lru_cache(maxsize=4096)
@@ -154,3 +160,22 @@ def _split_form(db: Connection, fingerprint: str) -> None:
         "UPDATE forms SET template = ?, pdf = ? WHERE fingerprint = ?",
         (json.dumps(template, ensure_ascii=False), blank_pages(pdf, len(template["pages"])), fingerprint),
     )
+
+
+def _keep_lone_copies_joined(db: Connection, fingerprint: str) -> None:
+    """Format 1 joined pages by a number that only one printed copy has. That now takes a decision."""
+    (text,) = db.execute("SELECT template FROM forms WHERE fingerprint = ?", (fingerprint,)).fetchone()
+    copies = {run["id"]: sum(batch["copies"] for batch in run["batches"]) for run in json.loads(text)["runs"]}
+    joined = """
+        SELECT id, sheet, run, copy FROM sheet_pages WHERE fingerprint = ? AND sheet != id
+            AND sheet NOT IN (SELECT sheet FROM sheet_pages JOIN decisions ON scan = sheet_pages.id
+                WHERE topic = 'join' AND sheet IS NOT NULL)"""
+    for id, sheet, run, copy in db.execute(joined, (fingerprint,)).fetchall():
+        if copies.get(run, copy) == 1:
+            db.execute(
+                "INSERT INTO decisions "
+                "(id, scan, topic, field, value, old, ink, note, operator, at, replaces) "
+                "SELECT ?1 || ' joined', ?1, 'join', '', ?2, '', '', '', 'formkit', min(read_at), '[]' "
+                "FROM pages WHERE id = ?1",
+                (id, sheet),
+            )

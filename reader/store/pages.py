@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Collection, Iterator
-from itertools import count
+from itertools import count, takewhile
 from typing import NamedTuple
 
 from reader.store.database import Store
@@ -11,13 +11,14 @@ from reader.store.purges import EVERYTHING
 from reader.store.schema import RECOGNISED
 from reader.store.triggers import PLACES_IN_A_FILE
 
-SETTLED = f"status IN ('{RECOGNISED}', 'blank')"
-"""Failed and foreign pages are tried again, since the forms given may have changed."""
+SETTLED = f"status IN ('{RECOGNISED}', 'blank') AND reason = ''"
+"""Failed and foreign pages are tried again, since the forms given may have changed. So is a page
+whose form has gained a field."""
 
 UNREAD = "status IN ('failed', 'foreign')"
 WITH_FILES = """
     SELECT files.path, files.digest, files.stamp, files.pages, files.name, pages.page, pages.id,
-        status, reason, form, batch, read_at
+        status, reason, form, batch, read_at, part
     FROM pages JOIN files ON files.number = pages.file"""
 
 
@@ -27,9 +28,10 @@ class File(NamedTuple):
     stamp: str
     pages: int
 
-    def page_id(self, page: int) -> str:
+    def page_id(self, page: int, part: int = 0) -> str:
         """Rests on the content alone, so that every office gives a page the same id."""
-        return "s" + hashlib.sha256(f"{self.digest or self.path} {page}".encode()).hexdigest()[:15]
+        place = f"{page}.{part}" if part else page
+        return "s" + hashlib.sha256(f"{self.digest or self.path} {place}".encode()).hexdigest()[:15]
 
 
 class State(NamedTuple):
@@ -48,6 +50,7 @@ class GivenPage(NamedTuple):
     state: State
     batch: str
     read_at: str
+    part: int
 
 
 class ListedPage(NamedTuple):
@@ -73,7 +76,7 @@ class ListedPage(NamedTuple):
 
 def _given(store: Store, clauses: str, *values: object) -> Iterator[GivenPage]:
     for row in store.stream(f"{WITH_FILES} {clauses}", *values):
-        yield GivenPage(File(*row[:4]), row[4], row[5], row[6], State(*row[7:10]), row[10], row[11])
+        yield GivenPage(File(*row[:4]), row[4], row[5], row[6], State(*row[7:10]), *row[10:])
 
 
 def in_order_of_scans(store: Store) -> Iterator[GivenPage]:
@@ -81,7 +84,7 @@ def in_order_of_scans(store: Store) -> Iterator[GivenPage]:
     return _given(
         store,
         "LEFT JOIN scans ON (scans.id, scans.file, scans.page) = (pages.id, pages.file, pages.page) "
-        "ORDER BY scans.number IS NULL, scans.number, pages.file, pages.page",
+        "ORDER BY scans.number IS NULL, scans.number, pages.file, pages.page, part",
     )
 
 
@@ -117,15 +120,24 @@ def _listed(store: Store, condition: str, *values: object) -> Iterator[ListedPag
         LEFT JOIN sheet_pages ON sheet_pages.id = scans.sheet_page
         LEFT JOIN scans AS first ON first.id = sheet_pages.id
         LEFT JOIN files AS first_file ON first_file.number = first.file
-        WHERE {condition} ORDER BY pages.file, pages.page"""
+        WHERE {condition} ORDER BY pages.file, pages.page, part"""
     return map(ListedPage._make, store.stream(query, *values))
 
 
 def is_finished(store: Store, path: str, stamp: str) -> bool:
     """Whether the file is unchanged, and each of its pages is settled."""
-    settled = f"SELECT count(*) FROM pages WHERE file = number AND {SETTLED}"
-    query = f"SELECT 1 FROM files WHERE path = ? AND stamp = ? AND pages = ({settled})"
+    query = f"""
+        SELECT 1 FROM files WHERE path = ? AND stamp = ?
+            AND pages = (SELECT count(*) FROM pages WHERE file = number AND part = 0)
+            AND NOT EXISTS (SELECT 1 FROM pages WHERE file = number AND NOT ({SETTLED}))"""
     return bool(store.one(query, path, stamp))
+
+
+def settled_parts(store: Store, file: File, page: int) -> int:
+    """How many papers a picture with this content is known to show, or 0 if it has to be read."""
+    ids = (file.page_id(page, part) for part in count())
+    known = list(takewhile(lambda id: store.one("SELECT 1 FROM pages WHERE id = ?", id), ids))
+    return len(known) * all(settled_state(store, id) for id in known)
 
 
 def settled_state(store: Store, id: str) -> State | None:
@@ -134,9 +146,9 @@ def settled_state(store: Store, id: str) -> State | None:
     return State(*row) if row else None
 
 
-def state_of(store: Store, file: int, page: int) -> State | None:
-    row = store.row("SELECT status, reason, form FROM pages WHERE file = ? AND page = ?", file, page)
-    return State(*row) if row else None
+def state_of(store: Store, file: int, page: int, part: int) -> State | None:
+    query = "SELECT status, reason, form FROM pages WHERE file = ? AND page = ? AND part = ?"
+    return State(*row) if (row := store.row(query, file, page, part)) else None
 
 
 def set_state(store: Store, id: str, state: State) -> None:
@@ -144,8 +156,11 @@ def set_state(store: Store, id: str, state: State) -> None:
     store.update("pages", id, **state._asdict())
 
 
-def put_page(store: Store, file: int, page: int, id: str, state: State, batch: str, read_at: str) -> None:
-    store.insert("pages", file=file, page=page, id=id, **state._asdict(), batch=batch, read_at=read_at)
+def put_page(
+    store: Store, file: int, page: int, part: int, id: str, state: State, batch: str, read_at: str
+) -> None:
+    place = {"file": file, "page": page, "part": part}
+    store.insert("pages", **place, id=id, **state._asdict(), batch=batch, read_at=read_at)
 
 
 def read_at(store: Store, scan: str) -> str:

@@ -18,6 +18,7 @@ class Likeness(NamedTuple):
     code: PageCode | None
     symbols: str
     hand: bytes
+    ink: bytes
 
 
 def _packed(readings: Sequence[Reading]) -> str:
@@ -70,10 +71,30 @@ def readings_of(
 
 
 def likenesses_of(store: Store, sheet_page: str) -> list[Likeness]:
-    rows = store.rows("SELECT id, number, code, symbols, hand FROM scans WHERE sheet_page = ?", sheet_page)
+    query = "SELECT id, number, code, symbols, hand, coalesce(ink, x'') FROM scans WHERE sheet_page = ?"
     return [
-        Likeness(id, n, parse_page_code(code or ""), symbols, hand) for id, n, code, symbols, hand in rows
+        Likeness._make([*r[:2], parse_page_code(r[2] or ""), *r[3:]]) for r in store.rows(query, sheet_page)
     ]
+
+
+def inks_of(store: Store, sheet_page: str) -> list[bytes]:
+    """In the order of reading."""
+    return store.column(
+        "SELECT coalesce(ink, x'') FROM scans WHERE sheet_page = ? ORDER BY number", sheet_page
+    )
+
+
+def scans_of_form(store: Store, fingerprint: str) -> list[tuple[str, int]]:
+    """Each one's id and number."""
+    query = """
+        SELECT scans.id, scans.number FROM sheet_pages JOIN scans ON home = sheet_pages.id
+        WHERE fingerprint = ?"""
+    return store.rows(query, fingerprint)
+
+
+def number_of(store: Store, id: str) -> int | None:
+    number: int | None = store.one("SELECT number FROM scans WHERE id = ?", id)
+    return number
 
 
 def scans_of_sheet(store: Store, sheet: str) -> list[tuple[str, int]]:

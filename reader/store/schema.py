@@ -14,12 +14,13 @@ CREATE TABLE IF NOT EXISTS prefilled (
     fingerprint TEXT, run TEXT, first_copy INTEGER, entries TEXT, PRIMARY KEY (fingerprint, run, first_copy));
 
 -- What was given to read, and what became of it. A page's id is a hash of its content.
+-- A picture that shows several papers has a row for each, with `part` counting from 0.
 CREATE TABLE IF NOT EXISTS files (
     number INTEGER PRIMARY KEY, name TEXT UNIQUE, path TEXT, digest TEXT, stamp TEXT, pages INTEGER);
 CREATE INDEX IF NOT EXISTS files_by_path ON files (path);
 CREATE TABLE IF NOT EXISTS pages (
     file INTEGER, page INTEGER, id TEXT, status TEXT, reason TEXT, form TEXT, batch TEXT, read_at TEXT,
-    PRIMARY KEY (file, page)) WITHOUT ROWID;
+    part INTEGER DEFAULT 0, PRIMARY KEY (file, page, part)) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS pages_by_id ON pages (id);
 CREATE INDEX IF NOT EXISTS pages_not_read ON pages (id) WHERE status IN ('failed', 'foreign');
 CREATE TABLE IF NOT EXISTS pictures (id TEXT PRIMARY KEY, jpeg BLOB);
@@ -66,6 +67,16 @@ CREATE TABLE IF NOT EXISTS blocklist (
     PRIMARY KEY (list, salt, digest)) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS listed (list TEXT, phone TEXT, PRIMARY KEY (list, phone)) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS submissions (scan TEXT PRIMARY KEY, edits INTEGER, digest TEXT) WITHOUT ROWID;
+
+-- What each server, or for DHIS2 the export's files, was given.
+CREATE TABLE IF NOT EXISTS server_forms (
+    server TEXT, fingerprint TEXT, id TEXT, about TEXT, PRIMARY KEY (server, fingerprint)) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS deliveries (
+    server TEXT, scan TEXT, edits INTEGER, digest TEXT, accepted INTEGER,
+    PRIMARY KEY (server, scan)) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS reported (
+    server TEXT, form TEXT, period TEXT, unit TEXT, figures TEXT, sheets TEXT,
+    PRIMARY KEY (server, form, period, unit)) WITHOUT ROWID;
 
 -- A run of sheets or pages, and what writing the folder's files worked out from it.
 CREATE TABLE IF NOT EXISTS blocks (

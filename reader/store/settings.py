@@ -68,6 +68,9 @@ PUBLISHED = Setting[list[Any]]("published", ["", None], None)
 REFRESH_UP_TO = Setting[int]("refresh_up_to", 0, None)
 """The number of the last sheet page that has yet to follow a change of `DOUBLE_ENTRY`."""
 
+ADDED_FIELDS = Setting[list[list[str]]]("fields added to", [], None)
+"""Of each adopted form: for each earlier version whose sheets it took over, the fields that that lacked."""
+
 PURGED_FROM = Setting[int]("purged from", 0, None)
 """Of each call list: how many of its numbers were purged since it was exported."""
 

@@ -6,9 +6,10 @@ from typing import NamedTuple
 from reader.store.database import Store
 from reader.store.decisions import ALONE, VOID
 from reader.store.purges import EVERYTHING
-from reader.store.reasons import VOIDED
+from reader.store.reasons import UNFILLED, VOIDED
 from reader.store.tasks import LOOSE
 
+IDLE = f"'{VOIDED}', '{UNFILLED}'"
 VOIDS = f"""
     FROM sheet_pages JOIN scans ON sheet_page = sheet_pages.id JOIN decisions ON scan = scans.id
     WHERE +topic = '{VOID}'"""
@@ -101,19 +102,19 @@ def sheets_between(store: Store, first: int, last: int) -> list[str]:
 
 
 def count_sheets(store: Store) -> int:
-    """Without the void and the purged, from the indexes alone."""
-    query = """
+    """Without the void, the unfilled and the purged, from the indexes alone."""
+    query = f"""
         SELECT (SELECT count(DISTINCT sheet) FROM sheet_pages) - count(*) FROM sheet_pages
         WHERE sheet = id AND id IN (
-            SELECT id FROM sheet_pages WHERE note != '' AND note = ?
+            SELECT id FROM sheet_pages WHERE note != '' AND note IN ({IDLE})
             UNION SELECT subject FROM purges WHERE target = ?)"""
-    return int(store.one(query, VOIDED, EVERYTHING))
+    return int(store.one(query, EVERYTHING))
 
 
 def shown_pages(
     store: Store, form: str | None, places: range, only: str | None, *, hidden_too: bool
 ) -> Iterator[ShownPage]:
-    """Sheet by sheet, in the order of reading. The hidden are the void and the purged."""
+    """Sheet by sheet, in the order of reading. The hidden are the void, the unfilled and the purged."""
     query = f"""
         SELECT own.sheet, own.fingerprint, own.run, own.id, own.page, files.name, scans.page,
             own.entries, own.note
@@ -121,12 +122,10 @@ def shown_pages(
         JOIN scans ON scans.id = own.shown JOIN files ON files.number = scans.file
         WHERE first.id {"=" if only else "IS NOT"} ? AND first.number >= ? AND first.number < ?
             AND +first.fingerprint IN (SELECT fingerprint FROM forms WHERE id = coalesce(?, id))
-            AND (? OR own.note != ?
+            AND (? OR own.note NOT IN ({IDLE})
                 AND NOT EXISTS (SELECT 1 FROM purges WHERE subject = first.id AND target = '{EVERYTHING}'))
         ORDER BY first.number"""
-    return map(
-        ShownPage._make, store.stream(query, only, places.start, places.stop, form, hidden_too, VOIDED)
-    )
+    return map(ShownPage._make, store.stream(query, only, places.start, places.stop, form, hidden_too))
 
 
 def was_ever_voided(store: Store, sheet: str) -> bool:
@@ -158,10 +157,10 @@ def possible_duplicates(store: Store, id: str) -> list[PageRow]:
 
 def loose_partners(store: Store, row: PageRow, most: int) -> list[str]:
     """The sheets that lack this one's pages: those of its copy number first, then the nearest."""
-    query = """
+    query = f"""
         SELECT id FROM sheet_pages WHERE fingerprint = ?1 AND sheet = id AND sheet != ?2
             AND (id IN (SELECT sheet_page FROM tasks WHERE kind = ?3)
-                OR id IN (SELECT scan FROM decisions WHERE topic = ?4))
+                OR id IN (SELECT scan FROM decisions WHERE topic = ?4) OR note = '{UNFILLED}')
             AND NOT EXISTS (SELECT 1 FROM sheet_pages AS theirs JOIN sheet_pages AS ours USING (page)
                 WHERE theirs.sheet = sheet_pages.id AND ours.sheet = ?2)
         ORDER BY (run, copy) IS NOT (?5, ?6), copy IS NOT NULL, abs(number - page - ?7) LIMIT ?8"""
@@ -201,3 +200,9 @@ def set_claims(store: Store, sheet: str, claims: Collection[str]) -> set[str]:
 def other_claimants(store: Store, claim: str, sheet: str) -> list[str]:
     """Two at most."""
     return store.column("SELECT sheet FROM claims WHERE claim = ? AND sheet != ? LIMIT 2", claim, sheet)
+
+
+def change_version(store: Store, old: str, new: str) -> None:
+    store.run("UPDATE sheet_pages SET fingerprint = ? WHERE fingerprint = ?", new, old)
+    store.run("DELETE FROM forms WHERE fingerprint = ?", old)
+    store.forget_templates()

@@ -7,9 +7,11 @@ import cv2
 import numpy as np
 import pytest
 
+from formkit.adopt.adopt import adopt
 from formkit.checker import parse_spec
 from formkit.printing.build import build
 from reader import api
+from tests.support.bench import Bench
 from tests.support.office import REGISTER, Office
 
 TWO_PAGES = copy.deepcopy(REGISTER)
@@ -114,11 +116,109 @@ def test_shuffled_pages_are_joined_by_copy_number_and_missing_ones_are_named(tmp
 def test_pages_that_share_a_copy_number_wait_for_a_person(tmp_path):
     office = Office(tmp_path, TWO_PAGES, copies=1)
     for person in range(2):
-        for paper in office.fill(seed=person):
+        for paper in office.fill(office.sample(person) | {"people[22].consent": "yes"}, seed=person):
             office.scan(paper.pixels, f"{person}-{paper.number}", seed=person)
     office.read()
     assert len({row["sheet"] for row in office.table("pages")}) == 4
     assert all("a person must join" in row["reason"] for row in office.table("pages"))
+
+
+def test_the_number_of_a_lone_copy_joins_no_pages(tmp_path):
+    office = Office(tmp_path, TWO_PAGES, copies=1)
+    for person in range(2):
+        office.scan(
+            office.fill(office.sample(person) | {"people[22].consent": "yes"}, seed=person)[person].pixels,
+            f"p{person}",
+        )
+    summary = office.read()
+    assert (summary.sheets, summary.pages_to_settle) == (2, 2)
+
+
+def test_an_unfilled_form_is_blank_but_an_empty_page_of_a_filled_one_counts(tmp_path):
+    office = Office(tmp_path, TWO_PAGES)
+    for copy_number, values in enumerate(({}, {"worker": "204815"})):
+        for paper in office.fill(values, copy=copy_number):
+            office.scan(paper.pixels, f"{copy_number}-{paper.number}")
+    summary = office.read()
+    assert statuses(office) == {"0-1": "blank", "0-2": "blank", "1-1": "read", "1-2": "read"}
+    assert (summary.sheets, summary.remarks, len(office.table("register"))) == (1, [], 1)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_monthly_copies_of_one_list_are_never_taken_for_one_sheet(tmp_path, seed):
+    office = Office(tmp_path, copies=1)
+    listed = {path: value for path, value in full_register(office).items() if "consent" not in path}
+    (master,) = office.fill(listed, seed=seed)
+    for month, absent in ((1, 2), (2, 5 if seed else 2)):
+        ticks = {f"people[{row}].consent": "yes" for row in range(1, 7) if row != absent}
+        own = office.fill(ticks, seed=10 * seed + month, mark="tick")[0]
+        office.scan(np.minimum(master.pixels, own.pixels), f"month{month}", seed=month)
+    assert office.read().sheets == 2
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_a_name_tells_that_solid_fills_are_of_one_paper(tmp_path, seed):
+    spec = {"id": "test", "fields": [{"type": "text", "name": "name"}, *POLL["fields"]]}
+    office = Office(tmp_path, spec, copies=1)
+    (paper,) = office.fill(office.sample(seed) | {"name": "?"}, seed=seed, mark="fill", colour=(20, 20, 20))
+    for capture in ("flatbed", "photocopy"):
+        office.scan(paper.pixels, capture, capture, seed)
+    summary = office.read()
+    assert summary.sheets == 1 or len(summary.remarks) == 2
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_row_that_was_struck_out_between_two_scans_is_not_called(office, order):
+    (paper,) = office.fill(full_register(office))
+    boxes = [c.box for c in office.form.template.pages[0].cells if c.field.startswith("people[3].")]
+    y = (boxes[1][1] + boxes[1][3] // 2) // 2
+    struck = cv2.line(
+        paper.pixels.copy(), (boxes[0][0] // 2, y + 4), (boxes[-1][0] // 2 + 20, y - 3), (90, 40, 30), 3
+    )
+    for name, pixels in zip("ab", [paper.pixels, struck][::order], strict=True):
+        office.scan(pixels, name, seed=ord(name))
+    assert office.read().sheets == 1
+    rows = office.values("a")
+    assert [rows[f"people[{row}].consent"]["status"] for row in (2, 3, 4)] == ["ok", "review", "ok"]
+    assert rows["people[3].number"]["status"] == "review"
+
+
+def test_an_id_that_is_shorter_than_its_neighbours_is_flagged(tmp_path):
+    table = {
+        "type": "table",
+        "name": "t",
+        "rows": 5,
+        "columns": [{"type": "digits", "name": "id", "length": 6}],
+    }
+    bench = Bench(tmp_path, {"id": "ids", "fields": [table]})
+    for ids in (["204815", "20481", "771203", "118092"], ["12", "345", "204815", "771203"]):
+        bench.add({f"t[{row}].id": id for row, id in enumerate(ids, 1)})
+    assert [row["id"] for row in bench.table("ids-t") if row["needs_review"]] == ["20481"]
+
+
+def test_an_adopted_form_that_gains_a_field_keeps_its_sheets_and_corrections(office, tmp_path):
+    blank, cells = office.fill({})[0].pixels[..., 0].copy(), office.form.template.pages[0].cells
+
+    def adopted(*paths):
+        boxes = {path: [[v / 2 for v in cell.box] for cell in cells if cell.field == path] for path in paths}
+        fields = [{"type": "digits", "name": f"n{n}", "boxes": each} for n, each in enumerate(boxes.values())]
+        return adopt([blank], {"fields": fields}, tmp_path / "adopted", "theirs")
+
+    theirs = Office(tmp_path / "theirs", form=adopted("people[1].number"))
+    (paper,) = office.fill(full_register(office))
+    theirs.scan(paper.pixels, "page")
+    theirs.read()
+    sheet = theirs.pages()["page"]["sheet"]
+    correct(theirs, "page", "n0", "0000000001")
+    adopted("people[1].number", "worker")
+    theirs.scan(office.fill(seed=1)[0].pixels, "other")
+    api.read(theirs.scans / "other.jpg", tmp_path / "adopted", theirs.out, jobs=1)
+    assert theirs.values("page")["n1"]["status"] == "review"
+    theirs.scan(paper.pixels, "again", seed=1)
+    assert api.read(theirs.scans, tmp_path / "adopted", theirs.out, jobs=1).sheets == 2
+    row = theirs.table("theirs")[0]
+    assert (row["sheet"], row["n0"], row["n1"]) == (sheet, "0000000001", "204815")
+    assert api.read(theirs.scans, tmp_path / "adopted", theirs.out, jobs=1).new_pages == 0
 
 
 def test_reading_twice_and_scanning_twice_count_once_and_keep_corrections(office, paper):
