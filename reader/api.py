@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from formkit.errors import InputError
 from formkit.files import AnyPath
@@ -13,6 +13,7 @@ from reader.exports.base import Exported
 from reader.exports.base import Options as ExportOptions
 from reader.exports.run import export
 from reader.pages.arrivals import Arrivals
+from reader.pages.sources import list_sources
 from reader.pipeline.read_stack import BusyError, Progress, read_stack, sole_writer
 from reader.privacy.plan import Plan as PurgePlan
 from reader.privacy.plan import PurgeOptions, plan_purge
@@ -69,12 +70,14 @@ def read(
     so a script must call this under `if __name__ == "__main__":`.
     """
     found = _forms(forms)
-    if review_below is not None and not 0 <= review_below <= 1:
-        raise InputError(f"The confidence below which to review is {review_below}. Give one from 0 to 1.")
+    skip = [Path(out), *(form.pdf for form in found)]
+    if not (sources := list_sources(given := _paths(scans), skip, Path(root) if root else None)):
+        raise InputError(
+            f"There are no scans in {', '.join(map(str, given))}. Give pictures, PDFs or ZIP archives."
+        )
     return read_stack(
-        _paths(scans), found, Path(out),
-        jobs=jobs, model=Path(model).resolve() if model else None,
-        review_below=review_below, root=Path(root) if root else None, progress=progress,
+        sources, found, Path(out),
+        jobs=jobs, model=Path(model) if model else None, review_below=review_below, progress=progress,
     )  # fmt: skip
 
 
@@ -82,7 +85,10 @@ def watch(
     scans: AnyPath | Iterable[AnyPath],
     forms: AnyPath | Form | Iterable[AnyPath | Form],
     out: AnyPath,
-    **options: Any,
+    *,
+    jobs: int | None = None,
+    model: AnyPath | None = None,
+    review_below: float | None = None,
 ) -> Iterator[Summary | InputError]:
     """As `read`, without end: a summary for each lot of files that has arrived whole.
 
@@ -94,7 +100,14 @@ def watch(
     told = ""
     for files in folder.lots():
         try:
-            yield read(files, given, out, **options)
+            yield read_stack(
+                files,
+                _forms(given),
+                Path(out),
+                jobs=jobs,
+                model=Path(model) if model else None,
+                review_below=review_below,
+            )
             told = ""
         except (BusyError, HeldOpenError) as error:
             folder.put_back(files)

@@ -5,7 +5,7 @@ import time
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
-from reader.pages.sources import list_sources
+from reader.pages.sources import Source, list_sources
 
 PAUSE_SECONDS = 1.5
 """Between two looks. A file must be the same at both."""
@@ -29,21 +29,20 @@ class Arrivals:
 
         self._done: dict[Path, object] = {}
 
-    def lots(self) -> Iterator[list[Path]]:
+    def lots(self) -> Iterator[list[Source]]:
         while True:
             started = time.monotonic()
-            ready = list(
-                filter(self._is_ready, dict.fromkeys(s.path for s in list_sources(self._folders, self._skip)))
-            )
+            sources = list_sources(self._folders, self._skip)
+            ready = set(filter(self._is_ready, {source.path for source in sources}))
             rest = REST * (time.monotonic() - started)
             if ready:
                 self._done |= {path: self._seen[path][0] for path in ready}
-                yield ready
+                yield [source for source in sources if source.path in ready]
             time.sleep(max(PAUSE_SECONDS, rest))
 
-    def put_back(self, paths: Iterable[Path]) -> None:
-        for path in paths:
-            del self._done[path]
+    def put_back(self, sources: Iterable[Source]) -> None:
+        for source in sources:
+            self._done.pop(source.path, None)
 
     def _is_ready(self, path: Path) -> bool:
         try:

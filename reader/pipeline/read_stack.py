@@ -15,7 +15,7 @@ from reader.outcomes import Unread
 from reader.pages.documents import Opener
 from reader.pages.limits import UnreadableError
 from reader.pages.reasons import NOT_A_SCAN
-from reader.pages.sources import Source, list_sources
+from reader.pages.sources import Source
 from reader.pipeline.workers import Job, Outcome, Workers
 from reader.publish import publish
 from reader.sheets.added_fields import extends, same_print
@@ -24,6 +24,7 @@ from reader.sheets.refresh import refresh_all
 from reader.sheets.summary import Summary, summarise
 from reader.store.database import Store, now
 from reader.store.pages import File, is_finished, settled_parts
+from reader.store.senders import record_sender
 from reader.store.settings import MODEL, REVIEW_BELOW
 
 Progress = Callable[[int, int], None]
@@ -45,6 +46,7 @@ class BusyError(InputError):
 class Page(NamedTuple):
     file: File
     number: int
+    sender: str
     known: Sequence[Unread | None] = ()
     """For a page that needs no reading: its fault, or None for each paper that the store knows it to show."""
 
@@ -64,21 +66,18 @@ def sole_writer(folder: Path) -> Iterator[Store]:
 
 
 def read_stack(
-    scans: Sequence[Path],
+    sources: Sequence[Source],
     forms: Sequence[Form],
     out: Path,
     *,
     jobs: int | None = None,
     model: Path | None = None,
     review_below: float | None = None,
-    root: Path | None = None,
     progress: Progress = lambda done, total: None,
 ) -> Summary:
-    sources = list_sources(scans, skip=[out, *(form.pdf for form in forms)], root=root)
-    if not sources:
-        raise InputError(
-            f"There are no scans in {', '.join(map(str, scans))}. Give pictures, PDFs or ZIP archives."
-        )
+    if review_below is not None and not 0 <= review_below <= 1:
+        raise InputError(f"The confidence below which to review is {review_below}. Give one from 0 to 1.")
+    model = model and model.resolve()
     _refuse_unknown_numerals(forms, model)
     forms = [form for form in forms if not any(_replaces(other, form) for other in forms)]
     with sole_writer(out) as store:
@@ -99,6 +98,8 @@ def read_stack(
                     for page, outcome in handful:
                         for part, paper in enumerate(outcome or page.known):
                             intake.add_page(page.file, page.number, paper, batch, now(), part)
+                            if page.sender:
+                                record_sender(store, page.file.page_id(page.number, part), page.sender)
         with store.writing():
             intake.finish()
         publish(store)
@@ -147,8 +148,16 @@ def _pages_of(source: Source, opener: Opener, store: Store) -> Iterator[tuple[Pa
         file = file._replace(digest=opener.digest(source))
         file = file._replace(pages=opener.document(source).pages)
     except UnreadableError as error:
-        yield Page(file, 1, [Unread("foreign" if str(error) == NOT_A_SCAN else "failed", str(error))]), None
+        yield (
+            Page(
+                file,
+                1,
+                source.sender,
+                [Unread("foreign" if str(error) == NOT_A_SCAN else "failed", str(error))],
+            ),
+            None,
+        )
         return
     for number in range(1, file.pages + 1):
         known = [None] * settled_parts(store, file, number)
-        yield Page(file, number, known), None if known else Job(source, number - 1)
+        yield Page(file, number, source.sender, known), None if known else Job(source, number - 1)

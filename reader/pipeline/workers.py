@@ -22,6 +22,7 @@ from reader.outcomes import Scan, Unread
 from reader.pages.limits import UnreadableError
 from reader.pages.reasons import READER_BROKE, READER_CRASHED
 from reader.pages.sources import Source
+from reader.quiet import ctrl_c_held
 
 Tag = TypeVar("Tag")
 Outcome: TypeAlias = list[Scan | Unread]
@@ -125,7 +126,8 @@ class Workers:
                 self._count, multiprocessing.get_context("spawn"), _start_worker, arguments
             )
         try:
-            return self._pool.submit(_read_in_worker, job)
+            with ctrl_c_held():
+                return self._pool.submit(_read_in_worker, job)
         except BrokenProcessPool as error:
             broken: Future[Outcome] = Future()
             broken.set_exception(error)

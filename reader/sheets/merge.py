@@ -9,8 +9,10 @@ from reader.store.blocklist import merge_blocklists
 from reader.store.database import Store
 from reader.store.decisions import decisions_after, find_decision
 from reader.store.exported import merge_sent
+from reader.store.housekeeping import merge_signatures
 from reader.store.scans import load_scan
 from reader.store.schema import RECOGNISED
+from reader.store.senders import merge_senders
 from reader.store.settings import merge_settings
 
 
@@ -31,8 +33,10 @@ def merge_into(store: Store, source: Store) -> list[str]:
             for decision in decisions_after(source):
                 if not find_decision(store, decision.id):
                     record(store, decision)
+            merge_signatures(store, source)
             purges.record(store, purges.all_orders(source))
             merge_blocklists(store, source)
+            merge_senders(store, source)
             merge_sent(store, source)
             intake.finish()
     return intake.notes

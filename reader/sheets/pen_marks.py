@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from formkit.errors import InputError
 from formkit.fields import Decoded, Question
+from formkit.fields.reasons import DITTO
 from formkit.readings import BLANK, INK, MARK, Reading
 from formkit.reasons import Reason, details_of, joined
 from reader.ink import reasons as ink
@@ -53,7 +54,7 @@ def with_proposal(decoded: Decoded, readings: Sequence[Reading], question: Quest
     """With the value that the strokes suggest. `above` is that of the row above."""
     doubts = joined(reading.doubt for reading in readings if is_about_ink(reading.doubt))
     if not doubts:
-        return decoded
+        return decoded._replace(value=above) if above and DITTO.within(decoded.doubt) else decoded
     value = above if ink.DITTO.within(doubts) and above else decoded.value
     if (proposed := details_of(doubts).get("value")) is not None:
         with suppress(InputError):  # the field cannot hold it

@@ -6,11 +6,12 @@ from reader.ink.reasons import STRUCK_PAGE, STRUCK_ROW
 from reader.pages.reasons import NOT_A_SCAN
 from reader.sheets.combine_scans import Combined
 from reader.sheets.entries import IMAGE, REVIEW, Entry, ink_of
-from reader.sheets.values import row_of, typings
+from reader.sheets.people import typings
+from reader.sheets.values import row_of
 from reader.store import pages
 from reader.store import reasons as why
 from reader.store.database import Store
-from reader.store.decisions import TYPED, Standing, is_dismissed
+from reader.store.decisions import TYPED, Standing, set_aside_as
 from reader.store.sheet_pages import PageRow
 from reader.store.tasks import (
     CHECK,
@@ -73,7 +74,7 @@ def unread_pages(store: Store, *, dismissed: bool = False) -> list[pages.GivenPa
     return [
         page
         for page in pages.unread(store)
-        if page.state.reason != NOT_A_SCAN and is_dismissed(store, page.id) == dismissed
+        if page.state.reason != NOT_A_SCAN and bool(set_aside_as(store, page.id)) == dismissed
     ]
 
 

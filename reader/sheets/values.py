@@ -4,16 +4,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from formkit.fields import Decoded, Slot
-from formkit.readings import ALTERED, INK, UNTYPED, Reading
+from formkit.readings import ALTERED, INK, Reading
 from formkit.template.model import Template
 from reader.ink.reasons import STRUCK_ROW
 from reader.sheets.combine_scans import PLAUSIBLE, Combined
 from reader.sheets.entries import EMPTY, IMAGE, OK, REVIEW, VERIFIED, Entry, ink_of
 from reader.sheets.pen_marks import is_about_ink, struck_out, with_proposal, with_shape_settled
+from reader.sheets.people import heeding_people
 from reader.store import decisions as topic
 from reader.store import reasons as why
 from reader.store.database import Store
-from reader.store.decisions import UNREADABLE, Decision, Standing, cell_field, path_of, sample_of
+from reader.store.decisions import Decision, Standing, cell_field, path_of
 from reader.store.settings import DOUBLE_ENTRY, REVIEW_BELOW
 
 FULL_FOR_EACH_SHORT = 2
@@ -75,19 +76,27 @@ def entries_of(
             decoded = Decoded(
                 given, 1, why.OVERWRITTEN if _contradict(readings, slot.question.encode(given)) else ""
             )
-        elif doubted and not seen:
+        elif (doubted or decoded.doubt) and not seen:
             above = entries.get(f"{slot.table}[{slot.row - 1}].{slot.question.name}")
             decoded = with_proposal(decoded, readings, slot.question, above.value if above else "")
         entry = machine = _machine_entry(decoded, policy.review_below)
+        if 0 < len(seen) < len(positions) and entry.status != REVIEW:
+            # A hand that made one box doubtful may have fooled the reader in another, so each must be seen.
+            unseen = _machine_entry(slot.question.decode(readings), policy.review_below)
+            entry = machine = entry.flagged(why.UNSURE) if unseen.status == REVIEW else entry
+        doubled = not given and (
+            slot.question.review == "double"
+            or bool(policy.doubled and column_of(template, slot) in policy.doubled)
+        )
         used = not decoded.blank or entry.status == REVIEW
         if path in touched:
-            entry = _heeding_people(machine, standing, path, ink_of(cells, positions), seen, len(positions))
+            entry = heeding_people(
+                machine, standing, path, ink_of(cells, positions), seen, len(positions), doubled=doubled
+            )
             if entry is not machine:
                 used = entry.status != VERIFIED or bool(entry.why) or any(slot.question.encode(entry.value))
         if entry.status not in (VERIFIED, EMPTY) and not given:
-            if slot.question.review == "double" or (
-                policy.doubled and column_of(template, slot) in policy.doubled
-            ):
+            if doubled:
                 if entry.why not in (why.DISAGREE, why.DISPUTED) and (topic.VALUE, path) not in standing:
                     entry = entry._replace(status=REVIEW, why=why.AWAITS_DOUBLE_ENTRY)
             elif slot.question.review == "always" and (topic.VALUE, path) not in standing:
@@ -158,52 +167,8 @@ def with_cells_seen(readings: Sequence[Reading], seen: Mapping[int, list[Decisio
     return result
 
 
-def reopened(standing: Standing, path: str) -> set[str | None]:
-    return {decision.value for decision in standing.get((topic.REOPEN, path), ())}
-
-
-def typings(standing: Standing, path: str, ink: str) -> list[Decision]:
-    """Each person's blind entry, unless it was reopened or the ink has changed since."""
-    distrusted = reopened(standing, path)
-    valid = (d for d in standing.get((topic.TYPED, path), ()) if d.ink == ink and d.id not in distrusted)
-    return list({decision.operator: decision for decision in valid}.values())
-
-
 def _machine_entry(decoded: Decoded, review_below: float) -> Entry:
     confidence = round(decoded.confidence, 4)
     if decoded.doubt or confidence < review_below:
         return Entry(decoded.value, REVIEW, confidence, decoded.doubt or why.UNSURE)
     return Entry(decoded.value, IMAGE if decoded.picture else OK if decoded.value else EMPTY, confidence)
-
-
-def _heeding_people(
-    machine: Entry, standing: Standing, path: str, ink: str, seen: Mapping[int, list[Decision]], cells: int
-) -> Entry:
-    entry, basis = machine, [decision for decisions in seen.values() for decision in decisions]
-    if decided := standing.get((topic.VALUE, path)):
-        entry, basis = _agreed(machine, decided), decided
-        if decided[-1].ink != ink and (entry.value != machine.value or machine.status == IMAGE):
-            entry = Entry(entry.value, REVIEW, 0, why.INK_CHANGED)
-    elif len(typed := typings(standing, path, ink)) > 1:
-        entry, basis = _agreed(machine, typed), typed
-    elif (topic.TYPED, path) in standing:
-        return machine._replace(status=REVIEW, why=why.AWAITS_DOUBLE_ENTRY)
-    elif len(seen) == cells and machine.status != REVIEW:
-        entry = Entry(machine.value, VERIFIED, 1)
-    ids = {decision.id for decision in basis}
-    if ids & reopened(standing, path):
-        return entry._replace(confidence=0).flagged(why.REOPENED)
-    for spot in standing.get((topic.SPOT, path), ()):
-        checked = sample_of(spot).decision
-        if spot.old == entry.value != spot.value and (checked in ids if checked else entry is machine):
-            return Entry(entry.value, REVIEW, 0, why.DISPUTED)
-    return entry
-
-
-def _agreed(machine: Entry, decisions: list[Decision]) -> Entry:
-    last, values = decisions[-1], {decision.value for decision in decisions}
-    if len({(decision.value, decision.note == UNREADABLE) for decision in decisions}) > 1:
-        return Entry(machine.value if machine.value in values else last.value or "", REVIEW, 0, why.DISAGREE)
-    if last.value == UNTYPED:  # "there is writing here", which stays a picture
-        return Entry("", IMAGE, 1)
-    return Entry(last.value or "", VERIFIED, 0 if last.note == UNREADABLE else 1, last.note)

@@ -78,6 +78,19 @@ CREATE TABLE IF NOT EXISTS reported (
     server TEXT, form TEXT, period TEXT, unit TEXT, figures TEXT, sheets TEXT,
     PRIMARY KEY (server, form, period, unit)) WITHOUT ROWID;
 
+-- Each person's last steps in review, so that Undo outlasts a restart. They hold no values.
+CREATE TABLE IF NOT EXISTS steps (number INTEGER PRIMARY KEY, operator TEXT, step TEXT);
+CREATE INDEX IF NOT EXISTS steps_by_operator ON steps (operator);
+-- A page as it was before a person placed it by hand, so that this can be undone.
+CREATE TABLE IF NOT EXISTS placings (id TEXT PRIMARY KEY, status TEXT, reason TEXT, form TEXT, jpeg BLOB);
+
+-- Who sent which page, and who may use `formkit serve`. Of an invitation or a session only a hash is kept.
+CREATE TABLE IF NOT EXISTS senders (
+    page TEXT, sender TEXT, upload TEXT, at TEXT, PRIMARY KEY (page, sender)) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS senders_by_name ON senders (sender, at);
+CREATE TABLE IF NOT EXISTS passes (
+    digest TEXT PRIMARY KEY, kind TEXT, name TEXT, role TEXT, expires REAL) WITHOUT ROWID;
+
 -- A run of sheets or pages, and what writing the folder's files worked out from it.
 CREATE TABLE IF NOT EXISTS blocks (
     kind TEXT, start INTEGER, version INTEGER, PRIMARY KEY (kind, start)) WITHOUT ROWID;

@@ -65,4 +65,8 @@ TRIGGERS = {
     ),
     "decision_added AFTER INSERT ON decisions": _pages(f"id = NEW.scan AND status != '{RECOGNISED}'"),
     "purge_added AFTER INSERT ON purges": _sheets("NEW.subject") + _pages_of_sheet_pages("NEW.subject"),
+    # The picture that is kept for Undo must not outlive a purge either.
+    "picture_replaced AFTER INSERT ON pictures": "DELETE FROM placings WHERE id = NEW.id;",
+    "picture_removed AFTER DELETE ON pictures": "DELETE FROM placings WHERE id = OLD.id;",
+    "placing_purged AFTER INSERT ON purges": "DELETE FROM placings WHERE id = NEW.subject;",
 }

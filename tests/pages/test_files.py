@@ -12,6 +12,7 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
 from formkit.errors import InputError
+from reader.pages.sources import list_sources
 
 A4 = (595, 842)
 
@@ -190,3 +191,18 @@ def test_a_wrong_path_is_refused_before_anything_is_written(office):
         with pytest.raises(InputError, match=cause):
             office.read(scans)
     assert not office.out.exists()
+
+
+def test_a_page_knows_its_folder_or_who_posted_it(tmp_path):
+    (tmp_path / "Asha/March").mkdir(parents=True)
+    for name in ("Asha/March/1.jpg", "loose.jpg"):
+        (tmp_path / name).write_bytes(b"\xff\xd8")
+    chats = {
+        "WhatsApp Chat with Gaya.txt": "12/01/26, 10:15\u202fam - सीता: IMG-20260112-WA0001.jpg (अटैच)\n",
+        "_chat.txt": "\u200e[12.01.26, 10:15:01] +93 70 123 4567: \u200e<attached: 00000012-PHOTO.jpg>\r\n",
+    }
+    for number, (name, line) in enumerate(chats.items()):
+        with zipfile.ZipFile(tmp_path / f"{number}.zip", "w") as chat:
+            chat.writestr(name, "12/01/26, 10:14 - Messages are encrypted.\n" + line)
+            chat.writestr(("IMG-20260112-WA0001.jpg", "00000012-PHOTO.jpg")[number], b"\xff\xd8")
+    assert [source.sender for source in list_sources([tmp_path])] == ["सीता", "+93 70 123 4567", "Asha", ""]
