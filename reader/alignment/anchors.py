@@ -19,6 +19,15 @@ LOOKALIKE_REACH = 64
 TINT = 0.3
 """Print with less than this share of the usual contrast is shading, which many scanners drop."""
 
+WEAKEST_CORNER = 0.02
+"""Of the page's sharp corners. A weaker one is a straight rule or noise, and cannot be followed."""
+
+LOOKALIKE = 0.75
+"""The correlation with nearby print from which an anchor could be taken for its neighbour."""
+
+NEAR_CELLS = 4
+"""How much more an anchor counts when it vouches for a cell."""
+
 
 def soft(picture: Grey) -> Grey:
     return cv2.GaussianBlur(picture, (3, 3), 0)
@@ -55,7 +64,7 @@ class Anchors:
             :, :NEIGHBOURS
         ]
         """For each cell, the anchors that vouch for it."""
-        self.weights = np.where(np.isin(np.arange(len(self.points)), self.nearest), 4, 1)
+        self.weights = np.where(np.isin(np.arange(len(self.points)), self.nearest), NEAR_CELLS, 1)
 
         corners = blank.corners([mark.box for mark in blank.page.marks])
         within = (self.points[:, None] > corners[:, 0] - 4) & (self.points[:, None] < corners[:, 2] + 4)
@@ -85,7 +94,7 @@ class Anchors:
                 _, best, _, (x, y) = cv2.minMaxLoc(inner[top : top + SPACING - 8, left : left + SPACING - 8])
                 points.append((best, left + x + edge, top + y + edge))
         table: Array = np.array(points, np.float32).reshape(-1, 3)
-        table = table[table[:, 0] > max(0.02 * float(np.percentile(table[:, 0], 95)), 1e-5), 1:]
+        table = table[table[:, 0] > max(WEAKEST_CORNER * float(np.percentile(table[:, 0], 95)), 1e-5), 1:]
         depth = np.ptp(_patches(self.printed, table), axis=1)
         return np.asarray(table[depth > TINT * np.percentile(depth, 70)] if len(table) else table)
 
@@ -115,7 +124,7 @@ class Anchors:
             region = padded[y : y + 2 * (reach + half) + 1, x : x + 2 * (reach + half) + 1]
             scores = cv2.matchTemplate(region, region[reach:-reach, reach:-reach], cv2.TM_CCOEFF_NORMED)
             scores[reach - 2 : reach + 3, reach - 2 : reach + 3] = 0
-            alone.append(scores.max() < 0.75)
+            alone.append(scores.max() < LOOKALIKE)
         return np.array(alone, bool)
 
 

@@ -12,6 +12,13 @@ from reader.arrays import Array, Grey, Points
 from reader.pages.lighting import evened, shrunk
 
 MIN_MATCHES = 8
+"""Twice what a homography needs, so that a wrong one shows."""
+
+CLEARLY_BEST = 0.8
+"""A match counts if it is this much nearer than the next: Lowe's ratio. Boxes all look alike."""
+
+TOLERANCE = 0.005
+"""Of the picture's length: how far a match may lie off the homography, as bent paper puts it."""
 
 
 class Method(NamedTuple):
@@ -63,14 +70,15 @@ def homography_from_features(blank: BlankPage, scanned: Features) -> Array | Non
         return None
     matcher = cv2.BFMatcher(cv2.NORM_L2 if scanned.method.sift else cv2.NORM_HAMMING)
     pairs = matcher.knnMatch(printed.descriptors, scanned.descriptors, k=2)
-    # Boxes all look alike; only a match that is clearly the best says where it is.
     clear = sorted(
-        (a.distance / b.distance, a.queryIdx, a.trainIdx) for a, b in pairs if a.distance < 0.8 * b.distance
+        (a.distance / b.distance, a.queryIdx, a.trainIdx)
+        for a, b in pairs
+        if a.distance < CLEARLY_BEST * b.distance
     )
     matches = {there: here for _, here, there in reversed(clear)}
     if len(matches) < MIN_MATCHES:
         return None
-    tolerance = 0.005 * np.ptp(scanned.points, axis=0).max()
+    tolerance = TOLERANCE * np.ptp(scanned.points, axis=0).max()
     source, target = printed.points[list(matches.values())], scanned.points[list(matches)]
     homography, inliers = cv2.findHomography(source, target, cv2.USAC_MAGSAC, tolerance, maxIters=4000)
     return homography if homography is not None and inliers.sum() >= MIN_MATCHES else None

@@ -15,7 +15,10 @@ SIDE = 320
 """The long side of the thumbnails. Here a row of boxes is too fine to be taken for the next."""
 
 SHAPE_LEEWAY = 0.12
+"""How far a scan's proportions may be from the form's, as a logarithm. A4 and Letter differ by 0.09."""
+
 LEAST_POINTS, AGREEING = 20, 0.5
+"""The corners that a form needs for this guess, and the share of them that must move together."""
 
 
 def _thumbnail(grey: Grey, size: tuple[int, int]) -> Grey:

@@ -29,6 +29,12 @@ ASTRAY = 22
 ENDS = 0.125
 """On a scan the marks lie within this share of the page from its two short edges."""
 
+DRIFT = 0.12
+"""How far a mark may be off for each pixel of bare paper between it and the nearest print that was found."""
+
+CORNERS_FOR_PERSPECTIVE = 16
+"""Those of four marks. Three marks, or marks in a line, say too little about perspective."""
+
 
 @cache
 def _detector(*, thorough: bool) -> cv2.aruco.ArucoDetector:
@@ -112,7 +118,7 @@ def are_astray(alignment: Alignment, seen: Seen) -> bool:
     # Across bare paper the print says little about where a mark should be.
     found = anchors_of(alignment.blank).points[alignment.found]
     bare = np.linalg.norm(printed[:, None] - found, axis=2).min(axis=1)
-    return bool((off > np.maximum(ASTRAY, 0.12 * bare)).any())
+    return bool((off > np.maximum(ASTRAY, DRIFT * bare)).any())
 
 
 def _corner_pairs(blank: BlankPage, seen: Seen) -> tuple[Array, Array]:
@@ -123,8 +129,7 @@ def _corner_pairs(blank: BlankPage, seen: Seen) -> tuple[Array, Array]:
 
 def homography_from_marks(blank: BlankPage, seen: Seen) -> Array | None:
     printed, scanned = _corner_pairs(blank, seen)
-    if len(printed) >= 16:
+    if len(printed) >= CORNERS_FOR_PERSPECTIVE:
         return cv2.findHomography(printed, scanned)[0]
-    # Three marks, or marks in a line, say too little about perspective.
     affine, _ = cv2.estimateAffine2D(printed, scanned, ransacReprojThreshold=50)
     return None if affine is None else np.vstack([affine, (0, 0, 1)])

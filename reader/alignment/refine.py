@@ -19,15 +19,32 @@ SETTLED = 1.5
 """Picture pixels. After a smaller correction than this, another round would change nothing."""
 
 NEARLY_ALL = 0.94
+"""The share of anchors in place at which the rest is put down to handwriting over the print."""
 
 STIFFNESS = 0.3
+"""What bending the mesh costs, beside an anchor that is a pixel off. Paper curls, but does not ripple."""
+
 ROUNDS = 7
 MOST = 0.88
+"""The agreement that a bent page reaches when it is rightly aligned."""
+
 BENT = 0.03
 """Paper that seems stretched by more than this, where some print is lost too, may have slipped by a row."""
 
 STRAINS, SHARES_NEEDED = (0.08, 0.12), (MOST, 0.98)
 """From the first of these strains on, it has slipped, unless that share of its print is found."""
+
+LEAST_FOUND = 8
+"""Anchors: twice what a homography needs, so that a wrong one shows."""
+
+EDITION_LEEWAY = 1.6
+"""On an adopted form a distinctive anchor counts so much more, since another edition lacks some."""
+
+SLID = 25
+"""Picture pixels off the homography, from which an anchor has slid to a neighbouring box."""
+
+FADED = 1.2
+"""How many times more contrast the blank must have for a picture's to be raised."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +67,7 @@ class Alignment:
     @cached_property
     def agreement(self) -> float:
         """The share of the print in view that is where it should be. Print near cells counts most."""
-        if self.found.sum() < 8:
+        if self.found.sum() < LEAST_FOUND:
             return 0
         anchors = anchors_of(self.blank)
         share = (anchors.weights @ self.found) / (anchors.weights @ self.in_view)
@@ -60,7 +77,7 @@ class Alignment:
             return float(share)
         # With a grid one row off, hardly any of these fit. An adopted form may have other editions.
         telling = anchors.distinctive & self.in_view & (self.found | ~anchors.on_marks)  # marks get torn off
-        leeway = 1.6 if self.blank.template.adopted else 1
+        leeway = EDITION_LEEWAY if self.blank.template.adopted else 1
         return float(min(share, (leeway * self.found[telling].sum() + 2 * share) / (telling.sum() + 2)))
 
     @property
@@ -81,13 +98,13 @@ def refine(scan: Grey, blank: BlankPage, homography: Array) -> Alignment:
         likeness, offsets = anchors.compare(softened, anchors.points)
         found = in_view & (likeness > ALIKE)
         close = found & (np.abs(offsets).max(axis=1) < SETTLED)
-        if close.sum() >= max(8, NEARLY_ALL * in_view.sum()):
+        if close.sum() >= max(LEAST_FOUND, NEARLY_ALL * in_view.sum()):
             # The picture is true to a pixel, so only the cells need the last correction.
             return Alignment(blank, _nudge(warp, anchors, offsets, close), picture, found, in_view)
         if round_number == ROUNDS:
             break
         tracked, alike = _track(anchors, softened, round_number)
-        if alike.sum() < 8:
+        if alike.sum() < LEAST_FOUND:
             break
         better = _fit(warp, anchors, warp.locate(tracked), alike)
         moved = (
@@ -105,7 +122,7 @@ def _track(anchors: Anchors, picture: Grey, round_number: int) -> tuple[Points, 
         return anchors.points, np.zeros(0, bool)
     # Lucas-Kanade takes equal contrast for granted, which a faded copy does not have.
     gain = float(np.clip(anchors.contrast / (cv2.meanStdDev(picture)[1][0, 0] + 1), 1, 4))
-    matched = cv2.addWeighted(picture, gain, picture, 0, 255 * (1 - gain)) if gain > 1.2 else picture
+    matched = cv2.addWeighted(picture, gain, picture, 0, 255 * (1 - gain)) if gain > FADED else picture
     if round_number == 0:  # half the size is true enough for the next round to settle
         tracked = 2 * follow(anchors.printed_small, cv2.pyrDown(matched), anchors.points / 2, 24, levels=1)
     else:
@@ -141,7 +158,7 @@ def _fit(warp: Warp, anchors: Anchors, scanned: Points, usable: Array) -> Warp:
     """The warp that takes the anchors to `scanned`, ignoring those that slid to a neighbouring box."""
     points, scanned, basis = anchors.points[usable], scanned[usable], anchors.knot_weights[usable]
     # Plain RANSAC ends with least squares on all that roughly fit, so far corners keep their say.
-    homography, _ = cv2.findHomography(points, scanned, cv2.RANSAC, 25 * warp.magnification())
+    homography, _ = cv2.findHomography(points, scanned, cv2.RANSAC, SLID * warp.magnification())
     if not is_plausible(homography, warp.size):
         homography = warp.homography
     shifts = project(scanned, np.linalg.inv(homography)) - points

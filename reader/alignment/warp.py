@@ -12,6 +12,12 @@ MESH_PITCH = 105
 
 MAP_STEP = 8
 
+STEEPEST = 5
+"""How many times further from the camera one corner of a page may be than another."""
+
+LEAST_EDGE, MOST_UNEVEN = 100, 8
+"""Of a page's edges in a picture: the shortest in pixels, and the longest over the shortest."""
+
 
 def project(points: Points, homography: Array) -> Points:
     flat = np.asarray(points, np.float64).reshape(-1, 1, 2)
@@ -95,10 +101,10 @@ def is_plausible(homography: Array | None, size: tuple[int, int]) -> bool:
         return False
     corners = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * size
     depth = corners @ homography[2, :2] + homography[2, 2]
-    if (depth * depth[0]).min() <= 0 or np.abs(depth).max() > 5 * np.abs(depth).min():
+    if (depth * depth[0]).min() <= 0 or np.abs(depth).max() > STEEPEST * np.abs(depth).min():
         return False
     sides = np.linalg.norm(np.diff(project(corners, homography)[[0, 1, 2, 3, 0]], axis=0), axis=1)
-    return bool(sides.min() > 100 and sides.max() < 8 * sides.min())
+    return bool(sides.min() > LEAST_EDGE and sides.max() < MOST_UNEVEN * sides.min())
 
 
 def mirroring(scan: Grey) -> Array:

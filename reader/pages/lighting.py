@@ -9,6 +9,19 @@ PAPER_GRID = 8
 FAINT = 0.3
 """Show-through from the other side of the sheet stays lighter than this."""
 
+LOOKED_AT = 800
+"""Pixels along a page at which it is judged blank. The sizes below are in these."""
+
+LID, EVEN = 40, 6
+"""Grey levels: a picture that is darker throughout, and varies less, shows a scanner's lid or a lens cap."""
+
+MOST_DIRT = 0.02
+"""The share of a page that streaks and holes may darken."""
+
+SPECK_AREA, STREAK_WIDTH = 10, 3
+MOST_BLOTS, MOST_BLOTTED = 6, 0.004
+"""Of things larger than specks and streaks: holes and staples are fewer, and cover a smaller share."""
+
 
 def shrunk(grey: Grey, scale: float) -> Grey:
     """Area averaging is quick only by halves, so what is left over is interpolated."""
@@ -30,14 +43,14 @@ def evened(grey: Grey) -> Grey:
 
 def is_blank(grey: Grey) -> bool:
     """Whether there is no more than specks, streaks, punched holes and show-through."""
-    small = shrunk(grey, 800 / max(grey.shape))
-    if np.percentile(small[::4, ::4], 99) < 40:  # the scanner's lid, or a lens cap
-        return float(small.std()) < 6
+    small = shrunk(grey, LOOKED_AT / max(grey.shape))
+    if np.percentile(small[::4, ::4], 99) < LID:
+        return float(small.std()) < EVEN
     rows, columns = small.shape
     dark = evened(small)[rows // 25 : -rows // 25, columns // 25 : -columns // 25] < 255 * (1 - FAINT)
-    if not dark.size or dark.mean() > 0.02:
+    if not dark.size or dark.mean() > MOST_DIRT:
         return not dark.size
     _, _, stats, _ = cv2.connectedComponentsWithStats(dark.astype(np.uint8))
     _, _, width, height, area = stats[1:].T
-    written = (area > 10) & (np.minimum(width, height) > 3)
-    return int(written.sum()) < 6 and area[written].sum() < 0.004 * dark.size
+    written = (area > SPECK_AREA) & (np.minimum(width, height) > STREAK_WIDTH)
+    return int(written.sum()) < MOST_BLOTS and area[written].sum() < MOST_BLOTTED * dark.size
