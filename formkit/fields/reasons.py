@@ -12,7 +12,7 @@ SEVERAL_BUBBLES = Reason("several_bubbles", "several bubbles of one column are f
 BUBBLE_DIFFERS = Reason("bubble_differs", "a written digit and its bubble differ")
 
 CORRECTED = Reason("corrected", "something in it is struck out")
-DITTO = Reason("ditto", "it is a ditto mark")
+DITTO = Reason("ditto_in_cell", "it is a ditto mark")
 NOT_UNDERSTOOD = Reason("not_understood", "what is written does not fit this field")
 TWO_MEANINGS = Reason("two_meanings", "it may mean {first} or {second}")
 TOO_MANY_DECIMALS = Reason("too_many_decimals", "it has more decimals than the field's {allowed}")
