@@ -2,17 +2,22 @@
 
 import re
 from collections.abc import Iterator
+from random import Random
 
 from formkit.errors import InputError, Problem
 from formkit.fields import Field, Question
 from formkit.fields.nesting import walk
 from formkit.fields.table import Table
 from formkit.files import Json
-from formkit.rules.expressions import Expression
+from formkit.reasons import worded
+from formkit.rules.expressions import Expression, add_calculation
 from formkit.rules.rulebook import match_of, total_expression
-from formkit.rules.terms import Names
+from formkit.rules.terms import Names, converts
 from formkit.spec.master_lists import columns_used, known_values, read_list
 from formkit.spec.model import Spec
+
+SAMPLES = 20
+"""How many made-up values show what a field's values look like."""
 
 
 def _scoped(spec: Spec) -> Iterator[tuple[str, Field, str | None]]:
@@ -39,12 +44,33 @@ def expression_problems(spec: Spec, set_aside: set[str]) -> Iterator[Problem]:
         if isinstance(field, Question) and "total_of" in field.settings:
             texts.append((f"{path}.total_of", total_expression(field), table))
     names = Names(spec.slots.values())
+    set_aside, sound = set(set_aside), set[tuple[Question, str]]()
+    for index, calculation in enumerate(spec.data.get("calculations", ())):
+        try:
+            add_calculation(calculation, names)
+        except InputError as error:
+            if not _mentions(calculation["value"], set_aside):
+                yield Problem(f"$.calculations[{index}].value", str(error))
+            set_aside.add(calculation["name"])
     for path, text, table in texts:
         try:
-            Expression(text, names, table)
+            _refuse_unreckonable(Expression(text, names, table), sound)
         except InputError as error:
             if not _mentions(text, set_aside):
                 yield Problem(path, str(error))
+
+
+def _refuse_unreckonable(expression: Expression, sound: set[tuple[Question, str]]) -> None:
+    """A field type may give values, such as 36+5, on which the rule would never decide anything."""
+    for question, kind in expression.reckoned.items():
+        random = Random(0)
+        for _ in range(0 if (question, kind) in sound else SAMPLES):
+            if not converts(value := question.invent(random), kind):
+                raise InputError(
+                    f'{question.name} has values such as "{value}", which is no {kind}. '
+                    "Compare it with text in quotes, or take its parts with before() and after()."
+                )
+        sound.add((question, kind))
 
 
 def _columns_in_use(spec: Spec, name: str) -> list[str]:
@@ -96,6 +122,6 @@ def _refuse_impossible(question: Question, lists: Json) -> None:
     for value in sorted(known_values(lists, question)):
         if fault := question.check(value):
             raise InputError(
-                f'"{value}" is on the list, but {fault}. Correct the list; if Excel has dropped '
+                f'"{value}" is on the list, but {worded(fault)}. Correct the list; if Excel has dropped '
                 "leading zeros, format the column as Text."
             )

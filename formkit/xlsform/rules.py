@@ -60,7 +60,8 @@ class RuleReader:
             element.table, self._inlined = table, 0
             with suppress(UnprintableError, InputError):
                 text = ast.unparse(self._calculated(element, element, for_value=True))
-                Calculation(text, self._names, element.table)
+                if Calculation(text, self._names, element.table).kind not in ("number", "text"):
+                    continue
                 element.calculation = text
                 return
         element.table = None

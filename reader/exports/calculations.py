@@ -1,13 +1,12 @@
 """Works out what an imported XLSForm calculates, as a tablet would have."""
 
 from contextlib import suppress
-from decimal import Decimal
 
 from formkit.errors import InputError
 from formkit.files import Json
 from formkit.readings import UNTYPED
 from formkit.rules.expressions import Calculation
-from formkit.rules.terms import Names
+from formkit.rules.terms import Names, Remembering, Values
 from formkit.spec.model import Spec
 from reader.sheets.entries import IMAGE
 from reader.sheets.instance_nodes import nodes_in
@@ -19,7 +18,7 @@ class Calculations:
     def __init__(self, spec: Spec, instance: list[Json]) -> None:
         self.left_empty: list[str] = []
         self._prepared: dict[tuple[str | None, str], Calculation] = {}
-        names, tables = Names(spec.slots.values()), {None, *(slot.table for slot in spec.slots.values())}
+        names, tables = Names.of(spec), {None, *(slot.table for slot in spec.slots.values())}
         for table, node in nodes_in(instance):
             if (text := node.get("calculation")) and table in tables:
                 with suppress(InputError):  # a field that it names was removed after the import
@@ -27,21 +26,19 @@ class Calculations:
             if (text is not None or node.get("type") == "calculate") and (table, text) not in self._prepared:
                 self.left_empty.append(node["name"])
 
-    def result(self, node: Json, table: str | None, row: int, values: dict[str, str]) -> str:
+    def result(self, node: Json, table: str | None, row: int, values: Values) -> str:
         calculation = self._prepared.get((table, node["calculation"]))
-        result = calculation.value(values, row) if calculation else None
-        if isinstance(result, Decimal):  # with the digits of a tablet's floating point, and never -0
-            return f"{Decimal(repr(float(result) + 0.0)).normalize():f}"
-        return result or ""
+        return calculation.text_on(values, row) if calculation else ""
 
 
-def known_values(sheet: Sheet) -> dict[str, str]:
+def known_values(sheet: Sheet) -> Values:
     """By path, without what is unreadable, purged or on a missing page."""
     slots, entries, missing = sheet.template.spec.slots, sheet.entries, set(sheet.missing)
     in_use = {(slots[path].table, slots[path].row) for path in entries}
     unused = (path for path, slot in slots.items() if slot.table and (slot.table, slot.row) not in in_use)
-    return {path: "" for path in unused if path not in missing} | {
+    values = {path: "" for path in unused if path not in missing} | {
         path: entry.value or (UNTYPED if entry.status == IMAGE else "")
         for path, entry in entries.items()
         if entry.why != UNREADABLE
     }
+    return Remembering(values)

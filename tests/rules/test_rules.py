@@ -5,6 +5,7 @@ from random import Random
 import pytest
 
 from formkit.api import SpecError, build, load_form, load_spec, parse_spec
+from formkit.reasons import worded
 from formkit.rules.rulebook import broken_rules
 from formkit.rules.samples import keeping_rules
 
@@ -42,6 +43,10 @@ def spec_of(*fields, **form):
     return parse_spec({"id": "f", "fields": list(fields), **form})
 
 
+def reasons(spec, values):
+    return {path: worded(reason) for path, reason in broken_rules(spec, values).items()}
+
+
 def sheet(spec, given):
     return {path: slot.question.typed("") for path, slot in spec.slots.items()} | given
 
@@ -72,7 +77,7 @@ def sheet(spec, given):
 )
 def test_a_broken_check_flags_the_fields_that_it_rests_on(check, flagged):
     spec = spec_of(*FIELDS, rules=[{"check": check, "message": "look again"}])
-    assert broken_rules(spec, SHEET) == dict.fromkeys(flagged.split(), "look again")
+    assert reasons(spec, SHEET) == dict.fromkeys(flagged.split(), "look again")
 
 
 @pytest.mark.parametrize(
@@ -93,7 +98,7 @@ def test_a_broken_check_flags_the_fields_that_it_rests_on(check, flagged):
         ("[a for a in crops]", "cannot hold"),
         ("(" * 400 + "age" + ")" * 400, "cannot be understood"),
         ("+".join("1" * 400) + ">1", "parts"),
-        ("age" * 400, "too long"),
+        ("age" * 4000, "too long"),
     ],
     ids=lambda text: text[:20],
 )
