@@ -21,7 +21,8 @@ from reader.alignment.codes import code_anywhere
 from reader.arrays import Grey
 from reader.pages.pdfs import render
 from reader.simulation.captures import CAPTURES, Shot
-from reader.simulation.handwriting import HandwritingSet
+from reader.simulation.free_hand import real_lines
+from reader.simulation.handwriting import HandwritingSet, LineSet
 from reader.simulation.writer import Writer, sample_values
 
 TRUTH = "truth.csv"
@@ -91,7 +92,7 @@ def simulate(
     *,
     count: int = 10,
     capture: str = "flatbed",
-    handwriting: Sequence[HandwritingSet] = (),
+    handwriting: Sequence[HandwritingSet | LineSet] = (),
     dpi: float = 300,
     seed: int = 0,
     blank: bool = False,
@@ -111,7 +112,8 @@ def simulate(
         for sheet in range(count):
             rng = np.random.default_rng([seed, sheet])
             values = {} if blank else printer.sample(sheet, rng)
-            for paper in printer.filled(sheet, Writer(rng, handwriting), values):
+            writer = Writer(rng, handwriting)
+            for paper in printer.filled(sheet, writer, values | real_lines(writer, form.template, values)):
                 shot = CAPTURES[capture](paper.pixels, rng).turned(int(rng.integers(4)))
                 name = f"sheet-{sheet + 1:05}{f'-{paper.number}' if paged else ''}{shot.suffix}"
                 (out / name).write_bytes(shot.encoded())
