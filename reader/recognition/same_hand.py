@@ -53,12 +53,24 @@ def styles_of(views: Array) -> Array:
     return _unit(hidden @ hands["kernel2"] + hands["bias2"])
 
 
-def _evidence(styles: Array, is_example: Array, people: Array) -> Array:
+def _evidence(styles: Array, alike: Array, is_example: Array, people: Array) -> Array:
     """Cells x digits: how much likelier a cell's style is in this sheet's hand than in anyone's."""
-    others = 1 - np.eye(len(styles), dtype=np.float32)
-    own = (np.exp(LIKENESS_SCALE * styles @ styles.T) * others) @ is_example
     usual = np.exp(LIKENESS_SCALE * people @ styles.T).mean(axis=1).T
-    return np.asarray((own / usual + OTHER_HANDS) / (others @ is_example + OTHER_HANDS))
+    return np.asarray((alike @ is_example / usual + OTHER_HANDS) / (is_example.sum(axis=0) - is_example + OTHER_HANDS))
+
+
+def _no_surer_than_its_like(shifted: Array, digits: Array, alike: Array) -> Array:
+    """A writer's odd 2 is misread each time, and the surest of those must not vouch for the others.
+
+    So a digit keeps at least the doubt that the network had, on average, about those which resemble it.
+    """
+    rows, best, total = np.arange(len(digits)), shifted.argmax(axis=1), digits.sum(axis=1)
+    weights = alike * (best[:, None] == best)
+    before = total - digits[rows, best]
+    least = np.minimum(before, weights @ before / (weights.sum(axis=1) + 1e-9))
+    after = total - shifted[rows, best]
+    back = np.clip((least - after) / np.maximum(before - after, 1e-9), 0, 1)
+    return np.asarray(shifted + back[:, None] * (digits - shifted))
 
 
 def in_light_of_the_hand(odds: Array, views: Array, script: str) -> Array:
@@ -67,8 +79,10 @@ def in_light_of_the_hand(odds: Array, views: Array, script: str) -> Array:
     is_example = digits > EXEMPLARY
     if not is_example.any() or script not in _hands():
         return odds
-    evidence = _evidence(styles_of(views), is_example.astype(np.float32), _hands()[script])
+    styles = styles_of(views)
+    alike = np.exp(LIKENESS_SCALE * styles @ styles.T) * (1 - np.eye(len(styles), dtype=np.float32))
+    evidence = _evidence(styles, alike, is_example.astype(np.float32), _hands()[script])
     trust = np.interp(np.log(evidence[is_example]).mean(), ONE_HAND, (0, 1))
     shifted = digits ** (1 - trust * (1 - NETWORK_SAY)) * evidence ** (trust * HAND_SAY)
     shifted *= (digits.sum(axis=1) / shifted.sum(axis=1))[:, None]
-    return np.hstack([shifted, odds[:, 10:]])
+    return np.hstack([_no_surer_than_its_like(shifted, digits, alike), odds[:, 10:]])
