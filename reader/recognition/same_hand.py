@@ -56,7 +56,9 @@ def styles_of(views: Array) -> Array:
 def _evidence(styles: Array, alike: Array, is_example: Array, people: Array) -> Array:
     """Cells x digits: how much likelier a cell's style is in this sheet's hand than in anyone's."""
     usual = np.exp(LIKENESS_SCALE * people @ styles.T).mean(axis=1).T
-    return np.asarray((alike @ is_example / usual + OTHER_HANDS) / (is_example.sum(axis=0) - is_example + OTHER_HANDS))
+    return np.asarray(
+        (alike @ is_example / usual + OTHER_HANDS) / (is_example.sum(axis=0) - is_example + OTHER_HANDS)
+    )
 
 
 def _no_surer_than_its_like(shifted: Array, digits: Array, alike: Array) -> Array:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from formkit.errors import InputError
 from formkit.readings import UNTYPED
 from formkit.spreadsheets import stream_rows
+from formkit.typed_text import same
 from reader.sheets import views
 from reader.sheets.entries import EMPTY, IMAGE, REVIEW, Entry
 from reader.store.database import Store
@@ -61,7 +62,7 @@ class Score:
 def load_truth(path: Path) -> dict[tuple[str, int], dict[str, str]]:
     """Values by file and page, then by field."""
     truth: dict[tuple[str, int], dict[str, str]] = defaultdict(dict)
-    for number, row in stream_rows(path, {name: name for name in ("file", "page", "field", "value")}):
+    for number, row, *_ in stream_rows(path, {name: name for name in ("file", "page", "field", "value")}):
         if absent := {"file", "field", "value"} - row.keys():
             raise InputError(f'{path} has no column "{min(absent)}". It needs file, field and value.')
         if not (page := row.get("page") or "1").isdecimal():
@@ -112,7 +113,7 @@ def _score_page(result: Score, file: str, page: int, truth: dict[str, str], shee
             continue
         inked = entry.status == IMAGE or (true == UNTYPED and entry.status != EMPTY)
         read = UNTYPED if inked and (true == UNTYPED or not entry.value) else entry.value
-        wrong = set(read.split()) != set(true.split()) if kind == "options" else read.split() != true.split()
+        wrong = set(read.split()) != set(true.split()) if kind == "options" else not same(read, true)
         flagged = entry.status == REVIEW
         result.invented += empty_row and wrong
         for tally in (result.fields, result.by_type[slot.question.type_name]):
