@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from formkit.template.cell_kinds import cell_kind
 from reader.alignment.blank_page import BlankPage
 from reader.alignment.warp import knot_weights, mesh_shape
 from reader.arrays import Array, Grey, Points
@@ -27,6 +28,19 @@ LOOKALIKE = 0.75
 
 NEAR_CELLS = 4
 """How much more an anchor counts when it vouches for a cell."""
+
+FILLED = 70
+"""Grey levels by which the middle of an anchor's patch is darker than its print when its box is filled."""
+
+MIDDLE = slice(PATCH // 3, -(PATCH // 3))
+
+
+def _fillable(blank: BlankPage) -> Grey:
+    mask = np.zeros_like(blank.picture)
+    for kind, positions in blank.positions.items():
+        for corners in blank.cell_corners[positions] if cell_kind(kind).may_be_blacked_out else ():
+            cv2.fillConvexPoly(mask, corners.round().astype(np.int32), (1,))
+    return mask
 
 
 def soft(picture: Grey) -> Grey:
@@ -54,6 +68,7 @@ class Anchors:
         self.printed_small = cv2.pyrDown(self.printed)
         self.contrast = float(cv2.meanStdDev(self.printed)[1][0, 0])
         self.points = self._best_corners()
+        self._in_boxes: Array = _fillable(blank)[tuple(self.points.astype(int).T[::-1])] > 0
         rows, columns = mesh_shape(blank.size)
         down = knot_weights(self.points[:, 1], blank.size[1], rows)
         across = knot_weights(self.points[:, 0], blank.size[0], columns)
@@ -113,6 +128,13 @@ class Anchors:
         spread = np.einsum("ij,ij->i", patches, patches * self._masks) - probed[:, 1] ** 2 / self._areas
         likeness = probed[:, 0] / (np.sqrt(np.maximum(spread, 0)) + 20)
         return likeness, probed[:, 3:] / np.maximum(probed[:, 2:3], 0.05)
+
+    def filled_in(self, picture: Grey) -> Array:
+        """Which anchors lie under a filled box in a softened picture, and so say nothing of its place."""
+        filled, points = self._in_boxes.copy(), self.points[self._in_boxes]
+        darker = (_patches(self.printed, points) - _patches(picture, points)).reshape(-1, PATCH, PATCH)
+        filled[self._in_boxes] = darker[:, MIDDLE, MIDDLE].mean(axis=(1, 2)) > FILLED
+        return np.asarray(filled)
 
     @cached_property
     def distinctive(self) -> Array:

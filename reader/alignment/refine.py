@@ -58,6 +58,17 @@ class Alignment:
     """For each anchor, whether its print is where the warp says."""
 
     in_view: Array
+    """For each anchor, whether it is within the scan and not under a filled box."""
+
+    filled: Array
+
+    @cached_property
+    def print_around(self) -> Array:
+        """For each cell, the share of the anchors near it that are found. Filled boxes count neither way."""
+        nearest = anchors_of(self.blank).nearest
+        return np.asarray(
+            self.found[nearest].sum(axis=1) / np.maximum((~self.filled[nearest]).sum(axis=1), 1)
+        )
 
     @cached_property
     def cell_corners(self) -> Array:
@@ -97,10 +108,12 @@ def refine(scan: Grey, blank: BlankPage, homography: Array) -> Alignment:
         in_view: Array = np.all((located >= 0) & (located < scan.shape[::-1]), axis=1)
         likeness, offsets = anchors.compare(softened, anchors.points)
         found = in_view & (likeness > ALIKE)
+        filled = in_view & ~found & anchors.filled_in(softened)
+        in_view &= ~filled
         close = found & (np.abs(offsets).max(axis=1) < SETTLED)
         if close.sum() >= max(LEAST_FOUND, NEARLY_ALL * in_view.sum()):
             # The picture is true to a pixel, so only the cells need the last correction.
-            return Alignment(blank, _nudge(warp, anchors, offsets, close), picture, found, in_view)
+            return Alignment(blank, _nudge(warp, anchors, offsets, close), picture, found, in_view, filled)
         if round_number == ROUNDS:
             break
         tracked, alike = _track(anchors, softened, round_number)
@@ -111,9 +124,9 @@ def refine(scan: Grey, blank: BlankPage, homography: Array) -> Alignment:
             np.linalg.norm(better.locate(anchors.points) - located, axis=1)[in_view | alike] / magnification
         )
         if round_number and moved.max() < SETTLED:
-            return Alignment(blank, better, picture, found, in_view)
+            return Alignment(blank, better, picture, found, in_view, filled)
         warp = better
-    return Alignment(blank, warp, picture, found, in_view)
+    return Alignment(blank, warp, picture, found, in_view, filled)
 
 
 def _track(anchors: Anchors, picture: Grey, round_number: int) -> tuple[Points, Array]:
