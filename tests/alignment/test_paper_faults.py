@@ -174,11 +174,7 @@ def test_an_unfilled_form_gives_no_values_however_dark(office, light, capture):
     path = office.scan(paper.pixels, "page", capture)
     Image.open(path).point(lambda level: level * light).save(path)
     office.read()
-    assert {field: row["value"] for field, row in office.values("page").items()} == {
-        "block": "Gaya",
-        "worker": "",
-        "meets": "",
-    }
+    assert ([row["status"] for row in office.table("pages")], office.table("values")) == (["blank"], [])
 
 
 @pytest.mark.parametrize("field", ["people[1].consent", "people[1].number", "people[1].name"])
