@@ -1,6 +1,6 @@
 """A line network on LiteRT, which reads a number or a word from a picture of it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -23,17 +23,17 @@ from reader.recognition.model import (
 )
 from reader.recognition.spelling import chances_of, likeliest_strings
 
-SURE = 0.99
-"""Below these odds for its best string, a cell is looked at again."""
+SHARPNESS = {"number": 1.2, "word": 1.2}
+"""The power of the network's odds, set on held-out lines: its training samples are harder than real cells."""
 
-SECOND_LOOKS = ((0.87, 1.0), (1.1, 1.3))
-"""The height of each further window and the width of its writing, over those of the first."""
+SURE = 0.99
+"""With these odds for one entry of a list, the others need no scoring."""
 
 SHORTLIST = 32
 """How many of a list's entries, the nearest in spelling, are scored against the picture."""
 
-KEPT = 12
-"""How many strings a reading holds, and as many again of a list's."""
+KEPT = 6
+"""How many of those a reading holds."""
 
 OTHER_SCRIPT = 4.0
 """The log odds by which another script must beat the expected ones, for the number to be flagged."""
@@ -89,34 +89,18 @@ class LineModel:
     def read(self, writing: Writing, numerals: Sequence[str] = (), entries: Sequence[str] = ()) -> Spelt:
         """`entries` are a list's. They hold capitals and digits only, and then so do all the strings."""
         symbols, allowed, joined = self._alphabet(tuple(numerals), plain=bool(entries))
-        looks, odds, script = [], dict[str, float](), ""
-        for taller, wider in ((1.0, 1.0), *SECOND_LOOKS):
-            if (view := writing.view(taller, wider)) is None:
-                continue
-            scores = self.scores(view)
-            looks.append(softmax(scores[:, allowed]) @ joined)
-            if len(looks) == 1 and self.scripts:
-                script = self._other_script(scores, allowed)
-            for text, chance in likeliest_strings(looks[-1], symbols).items():
-                odds[text] = odds.get(text, 0) + chance
-            if max(odds.values()) > SURE * len(looks):
-                break
-        if not looks:
+        if (view := writing.view()) is None:
             return Spelt({BLANK: 1.0})
-        odds = {text: odds[text] / len(looks) for text in _best(odds)}
+        scores = self.scores(view)
+        frames = softmax(SHARPNESS[self.description["kind"]] * scores[:, allowed]) @ joined
+        odds = likeliest_strings(frames, symbols)
         first = next(iter(odds))
         if entries and first and not (odds[first] > SURE and first in entries):
-            near = [
-                entry
-                for entry, *_ in process.extract(
-                    first, entries, scorer=Indel.normalized_similarity, limit=SHORTLIST
-                )
-            ]
-            scored = np.mean([chances_of(near, frames, symbols) for frames in looks], axis=0)
-            listed = dict(zip(near, scored.tolist(), strict=True))
-            odds |= {text: listed[text] for text in _best(listed)}
-        ranked = sorted(odds, key=lambda text: -odds[text])
-        return Spelt({text: float(f"{odds[text]:.4g}") for text in ranked}, script)
+            near = process.extract(first, entries, scorer=Indel.normalized_similarity, limit=SHORTLIST)
+            texts = [entry for entry, *_ in near]
+            odds |= dict(_ranked(zip(texts, chances_of(texts, frames, symbols).tolist(), strict=True))[:KEPT])
+        script = self._other_script(scores, allowed) if self.scripts else ""
+        return Spelt({text: float(f"{chance:.4g}") for text, chance in _ranked(odds.items())}, script)
 
     def _other_script(self, scores: Array, allowed: Array) -> str:
         """A script that the form does not expect, if it explains the digits far better and changes them."""
@@ -131,8 +115,8 @@ class LineModel:
         return self.scripts[gains.argmax()] if (own.argmax(axis=1) != as_expected)[better].any() else ""
 
 
-def _best(odds: dict[str, float]) -> list[str]:
-    return sorted(odds, key=lambda text: -odds[text])[:KEPT]
+def _ranked(odds: Iterable[tuple[str, float]]) -> list[tuple[str, float]]:
+    return sorted(odds, key=lambda pair: -pair[1])
 
 
 @lru_cache(maxsize=8)

@@ -42,7 +42,8 @@ def likeliest_strings(frames: Array, symbols: Sequence[str]) -> dict[str, float]
     strings: dict[str, float] = defaultdict(float)
     for (text, _), chance in ways.items():
         strings[text] += chance
-    return {text: strings[text] for text in nlargest(BEAM, strings, key=strings.__getitem__)}
+    likeliest = nlargest(BEAM, strings, key=strings.__getitem__)
+    return {text: strings[text] for text in likeliest if strings[text] > NEGLIGIBLE * strings[likeliest[0]]}
 
 
 def chances_of(texts: Sequence[str], frames: Array, symbols: Sequence[str]) -> Array:
