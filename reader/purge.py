@@ -1,7 +1,6 @@
 """Carries out a planned purge, and brings every file of the folder into line with it."""
 
 from formkit.errors import InputError
-from reader.privacy.enforce import note_erasure
 from reader.privacy.forms_folder import purge_forms
 from reader.privacy.options import Plan
 from reader.privacy.people import ROWS_LISTS
@@ -9,7 +8,7 @@ from reader.publish import HeldOpenError, own_files, publish
 from reader.store.blocklist import DO_NOT_CALL, DO_NOT_KEEP, Blocklist
 from reader.store.database import Store
 from reader.store.purges import record
-from reader.store.settings import total_purged_from_lists
+from reader.store.settings import UNCOMPACTED, total_purged_from_lists
 
 LISTED = 5
 
@@ -37,7 +36,7 @@ def _purge_store(store: Store, plan: Plan) -> int:
     store.sync(every_change=True)
     with store.writing():
         record(store, plan.orders)
-        note_erasure(store)  # also when no row matches, since an earlier value may
+        UNCOMPACTED.set(store, True)  # also when no row matches, since an earlier value may
         for name, numbers in ((DO_NOT_KEEP, plan.not_to_keep), (DO_NOT_CALL, plan.not_to_call)):
             blocklist = Blocklist(store, name)
             blocklist.set((number for number in plan.readmitted if number in blocklist), active=False)

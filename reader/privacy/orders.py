@@ -1,6 +1,6 @@
 """Which fields and which printed copies an order to purge names."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 
 from formkit.fields import Slot
 from formkit.template.model import Batch, Template
@@ -8,7 +8,7 @@ from reader.sheets.values import row_of
 from reader.store.purges import BATCH, EVERYTHING
 
 
-def is_target(slot: Slot, targets: set[str]) -> bool:
+def is_target(slot: Slot, targets: Set[str]) -> bool:
     if EVERYTHING in targets or slot.path in targets:
         return True
     return bool(slot.table) and (row_of(slot) in targets or slot.column in targets)

@@ -1,5 +1,7 @@
-"""Finds what is old enough to purge, and keeps the signatures of pictures that were purged."""
+"""The queries of a purge: what is old enough, and what goes or stays of a scan's pictures and work."""
 
+import json
+from collections.abc import Collection
 from typing import NamedTuple
 
 from reader.store.database import Store
@@ -60,17 +62,35 @@ def pictures_to_reduce(store: Store) -> list[tuple[str, str, int]]:
 
 
 def drop_purged_pictures(store: Store) -> int:
-    """The map of a page's handwriting can be read too, and so goes with its picture."""
+    """The map of a page's handwriting can be read too, and so goes with its picture.
+
+    It stays where a later scan has changed the page, since the flags and decisions on that rest on it.
+    """
     pictures = "DELETE FROM pictures WHERE id IN (SELECT subject || ? FROM purges WHERE target = ?)"
-    maps = "UPDATE scans SET ink = NULL WHERE id IN (SELECT subject FROM purges WHERE target IN (?, ?))"
+    maps = """
+        UPDATE scans SET ink = NULL
+        WHERE id IN (SELECT subject FROM purges WHERE target IN (?, ?)) AND length(ink) > 0
+            AND (SELECT sum(adds) FROM scans AS same WHERE same.sheet_page = scans.sheet_page) = 1"""
     return (
         store.run(pictures, "", PICTURE)
         + store.run(pictures, SIGNATURES, PICTURE)
-        + store.run(f"{maps} AND length(ink) > 0", PICTURE, ALL_BUT_SIGNATURES)
+        + store.run(maps, PICTURE, ALL_BUT_SIGNATURES)
     )
 
 
-def drop_ink(store: Store, scan: str) -> None:
+def symbols_of_scan(store: Store, scan: str) -> str:
+    return str(store.one("SELECT symbols FROM scans WHERE id = ?", scan))
+
+
+def drop_work(store: Store, sheet_page: str, paths: Collection[str]) -> None:
+    """The doubts and tasks of these fields."""
+    for table in ("doubts", "tasks"):
+        statement = f"DELETE FROM {table} WHERE sheet_page = ? AND field IN (SELECT value FROM json_each(?))"
+        store.run(statement, sheet_page, json.dumps(list(paths)))
+
+
+def drop_all_pictures(store: Store, scan: str) -> None:
+    store.run("DELETE FROM pictures WHERE id IN (?, ?)", scan, scan + SIGNATURES)
     store.run("UPDATE scans SET ink = NULL WHERE id = ? AND length(ink) > 0", scan)
 
 

@@ -15,6 +15,7 @@ from reader.outcomes import Unread
 from reader.privacy import erase
 from reader.review.app import review_app
 from reader.store.database import Store
+from reader.store.senders import record_sender
 from tests.privacy.traces import stored, traces
 from tests.support.bench import FILLED, PHONE, Bench, Person
 from tests.support.desk import ASHA, BINA, CHAND, DEVI, MOBILIZER, ROSTER, Desk, roster
@@ -167,14 +168,14 @@ def test_the_index_of_duplicates_is_as_if_the_number_had_never_been_read(desk, t
 def test_an_interrupted_purge_is_finished_by_whatever_runs_next(desk, monkeypatch):
     for phone in (ASHA, BINA):
         desk.add(roster(phone))
-    refreshes = iter([erase.refresh])
+    calls = iter([erase.forget_digest])
 
     def stop_at_the_second_sheet(*arguments):
-        next(refreshes, lambda *_: signal.default_int_handler(signal.SIGINT, None))(*arguments)
+        next(calls, lambda *_: signal.default_int_handler(signal.SIGINT, None))(*arguments)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr("reader.privacy.enforce.SHEETS_AT_ONCE", 1)
-        patch.setattr(erase, "refresh", stop_at_the_second_sheet)
+        patch.setattr("reader.privacy.carry_out.SHEETS_AT_ONCE", 1)
+        patch.setattr(erase, "forget_digest", stop_at_the_second_sheet)
         desk.purge(field=["phone"])
     (left,) = traces(desk.out, ASHA, BINA)
     assert left not in desk.export("json", "a.json")[0].read_text("utf-8")
@@ -329,3 +330,30 @@ def test_a_wrong_call_purges_nothing(desk, wish, message):
     with pytest.raises(InputError, match=message):
         desk.purge(**wish)
     assert phones(desk) == [ASHA]
+
+
+@pytest.mark.parametrize("fields", [["phone"], ["name", "phone", "consent"], ["members"], ["saved", "met"]])
+def test_a_purged_column_leaves_each_sheet_as_working_it_out_afresh_would(tmp_path, fields):
+    desk = Desk(tmp_path, {**ROSTER, "rules": [{"check": "sum(members.saved) < 50"}]})
+    desk.add(roster(ASHA, {"phone": BINA, "name": "", "consent": "no"}), doubtful=["members[2].phone", "met"])
+    desk.add(roster({"phone": CHAND, "saved": "40.0"}, {"phone": DEVI, "saved": "0.0", "consent": "no"}))
+    desk.add(roster({"phone": CHAND, "saved": "40.0"}, {"saved": "30.0"}), doubtful=["members[1].consent"])
+    desk.correct(sheet := desk.add(roster(DEVI, BINA, ASHA)), "members[2].name", "Bina")
+    desk.void(sheet, "members[3]")
+    desk.purge(field=fields)
+    api.merge(desk.out, tmp_path / "afresh")
+    for query in (
+        "SELECT entries FROM sheet_pages",
+        "SELECT sheet_page || field FROM doubts",
+        "SELECT sheet_page || field || kind FROM tasks",
+        "SELECT symbols FROM scans",
+    ):
+        assert stored(desk.out, query) == stored(tmp_path / "afresh", query)
+
+
+def test_a_number_leaves_the_names_of_those_who_sent_pages(desk):
+    sheet = desk.add(roster(BINA))
+    with Store(desk.out) as store, store.writing():
+        record_sender(store, sheet, f"+91 {ASHA[:5]} {ASHA[5:]}")
+    desk.purge(person=[ASHA])
+    assert stored(desk.out, "SELECT sender FROM senders") == ["+(purged)"]
