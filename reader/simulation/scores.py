@@ -14,6 +14,9 @@ from reader.sheets import views
 from reader.sheets.entries import EMPTY, IMAGE, REVIEW, Entry
 from reader.store.database import Store
 
+STRUCK_OUT = "!"
+"""In the truth, a value that was written and then taken back."""
+
 
 @dataclass
 class Tally:
@@ -114,6 +117,8 @@ def _score_page(result: Score, file: str, page: int, truth: dict[str, str], shee
         inked = entry.status == IMAGE or (true == UNTYPED and entry.status != EMPTY)
         read = UNTYPED if inked and (true == UNTYPED or not entry.value) else entry.value
         wrong = set(read.split()) != set(true.split()) if kind == "options" else not same(read, true)
+        if true == STRUCK_OUT:
+            wrong = read != nothing[path]
         flagged = entry.status == REVIEW
         result.invented += empty_row and wrong
         for tally in (result.fields, result.by_type[slot.question.type_name]):
