@@ -66,6 +66,7 @@ for name in ("number", "word"):
             least_pixels=16,
             enough_pixels=42,
             write=write_freely,
+            follows_rules=True,
             kept_as_picture=name == "word",
         )
     )

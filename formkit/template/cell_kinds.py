@@ -81,6 +81,9 @@ class CellKind:
     may_be_blacked_out: bool = False
     """Otherwise a solid dark patch that reaches into the box is taken for something that covers it."""
 
+    follows_rules: bool = False
+    """Whether its recogniser finds the cell's rules on the scan, so that they may lie a little off."""
+
     kept_as_picture: bool = False
     """Whether exports hand on a picture of it."""
 
