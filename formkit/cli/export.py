@@ -10,6 +10,7 @@ from formkit.cli.options import Plugins, ResultsFolder
 from formkit.cli.output import printable
 
 app = typer.Typer()
+FORMATS = "xlsx, csv, json, odk, contacts, totals, indicators, dhis2, dhis2-mapping, or a plug-in's."
 OneForm = Annotated[str | None, typer.Option(metavar="ID", help="Only this form. By default all.")]
 
 
@@ -19,6 +20,15 @@ def _option(metavar: str, help: str) -> Any:
 
 def _flag(name: str, help: str) -> Any:
     return typer.Option(name, help=help)
+
+
+Period = Annotated[str | None, _option("PERIOD", "Only this one, such as 2026-03, 2026-Q1 or FIRST..LAST.")]
+DateField = Annotated[str | None, _option("FIELD|read", "The date that --period goes by.")]
+Batch = Annotated[str | None, _option("last|N|DAY", "Only the sheets that one run of read brought.")]
+Only = Annotated[list[str] | None, _option("NAME=VALUE", "Only sheets with this qr value. Repeatable.")]
+SpecFile = Annotated[Path | None, _option("FILE", "indicators, dhis2: take the indicators from this spec.")]
+MappingFile = Annotated[Path | None, _option("FILE", "dhis2: what each indicator is called there.")]
+Provisional = Annotated[bool, _flag("--provisional", "dhis2: also the settled part of unfinished figures.")]
 
 
 def _report(counts: Mapping[str, int], notes: Iterable[str]) -> None:
@@ -31,7 +41,7 @@ def _report(counts: Mapping[str, int], notes: Iterable[str]) -> None:
 @app.command()
 def export(
     folder: ResultsFolder,
-    format: Annotated[str, _option("NAME", "xlsx, csv, json, odk, contacts, totals, or a plug-in's.")],
+    format: Annotated[str, _option("NAME", FORMATS)],
     out: Annotated[Path, _option("PATH", "The file to write; for csv and odk a folder or a .zip.")],
     form: OneForm = None,
     share: Annotated[str | None, _option("drop|hash", "For outsiders: drop or hash personal fields.")] = None,
@@ -57,6 +67,16 @@ def export(
     odk_id: Annotated[str | None, _option("ID", "odk: the form's id on the server, if it differs.")] = None,
     odk_version: Annotated[str | None, _option("TEXT", "odk: its version there, if it differs.")] = None,
     afresh: Annotated[bool, _flag("--afresh", "odk: the server has no earlier export.")] = False,
+    period: Period = None,
+    date: DateField = None,
+    batch: Batch = None,
+    only: Only = None,
+    spec: SpecFile = None,
+    every: Annotated[str | None, _option("week|month|quarter|year", "indicators: the periods.")] = None,
+    trace: Annotated[bool, _flag("--trace", "indicators: also list the rows behind each figure.")] = False,
+    mapping: MappingFile = None,
+    metadata: Annotated[list[Path] | None, _option("FILE", "dhis2-mapping: from DHIS2. Repeatable.")] = None,
+    provisional: Provisional = False,
     plugin: Plugins = None,
 ) -> None:
     """Write the results for Excel, ODK, Kobo, a calling system or a monthly report."""
@@ -65,6 +85,7 @@ def export(
     options = api.ExportOptions(
         form, share, key, pictures, changes, phone, region, consent, waive_consent, column or (),
         do_not_call or (), may_call or (), list_name, by or (), month, odk_id, odk_version, afresh,
+        period, date, batch, only or (), spec, every, trace, mapping, metadata or (), provisional,
     )  # fmt: skip
     with api.Results(folder) as results:
         exported = results.export(format, out, options)

@@ -10,14 +10,16 @@ from typing import Any, NamedTuple, TypeVar
 
 from formkit.drawing.style import Label
 from formkit.errors import InputError, Problem, SpecError, suggest
+from formkit.fields import Question
 from formkit.files import Json
-from formkit.rules.expressions import TRUTH, Expression
-from formkit.rules.terms import Names, Reference, Term, UndecidableError, Values
+from formkit.rules.expressions import Expression, prepare_calculations
+from formkit.rules.terms import Names, Reference, Term, Values
 from formkit.spec.model import Spec
 
 ROW = "row"
 """In `by`, the row of the table on paper. No column can have this name."""
 
+ROW_FUNCTION = re.compile(r"\brow\s*\(")
 BIRTH = re.compile("birth|born|dob|lmp|edd|due|expir|next|जन्म|تولد|زېږ|زیږ|پیدائش", re.IGNORECASE)
 """Dates with such a name say nothing about when the work was done."""
 
@@ -39,32 +41,11 @@ class Formula(Expression):
             return None
 
 
-class Condition(Formula):
-    """Unlike a rule, `a and b` is false as soon as one is, although the other is absent."""
+class Answer(Formula):
+    """Of any kind."""
 
     def _whole(self, node: ast.expr) -> Term:
-        match node:
-            case ast.BoolOp(joiner, operands):
-                parts, decisive = [self._whole(each).get for each in operands], isinstance(joiner, ast.Or)
-            case ast.UnaryOp(ast.Not(), operand):
-                inner = self._whole(operand).get
-                return Term(TRUTH, lambda *at: not inner(*at))
-            case _:
-                return self._truth(node)
-
-        def get(values: Values, row: int) -> bool:
-            undecided = False
-            for part in parts:
-                try:
-                    if bool(part(values, row)) == decisive:
-                        return decisive
-                except UndecidableError:
-                    undecided = True
-            if undecided:
-                raise UndecidableError
-            return not decisive
-
-        return Term(TRUTH, get)
+        return self._term(node)
 
 
 class Amount(Formula):
@@ -75,16 +56,16 @@ class Amount(Formula):
 
 
 class Split(NamedTuple):
-    """One entry of `by`: a field's answers, bands of a number, or with neither the table's rows."""
+    """One entry of `by`: a field's answers, a formula's results or their bands, or else the rows."""
 
     name: str
     field: Reference | None = None
-    amount: Amount | None = None
+    formula: Formula | None = None
     edges: tuple[Decimal, ...] = ()
 
     @property
     def references(self) -> list[Reference]:
-        return self.amount.references if self.amount else [self.field] if self.field else []
+        return self.formula.references if self.formula else [self.field] if self.field else []
 
     @property
     def bands(self) -> list[str]:
@@ -109,10 +90,20 @@ class Indicator:
         if self.table and self.table not in tables:
             fault = f'there is no table "{self.table}". {suggest(self.table, tables)}'
             raise SpecError([Problem(".table", fault)])
-        self.where = self._part("where", lambda text: Condition(text, names, self.table))
+        self.where = self._part("where", lambda text: Formula(text, names, self.table))
         self.sum = self._part("sum", lambda text: Amount(text, names, self.table))
         self.date = self._part("date", self._date) if "date" in settings else usual_date(spec, self.table)
         self.by: list[Split] = self._part("by", self._splits) or []
+        self.depends_on_row = any(not split.references for split in self.by) or bool(
+            ROW_FUNCTION.search(str([settings, spec.data.get("calculations")]))
+        )
+        """Whether two rows with the same values may count differently."""
+
+        if self.date and not _fits(self.date.question, self.period):
+            fault = (
+                f"{self.date.question.name} does not say in which {self.period} it is. Use longer periods."
+            )
+            self._problems.append(Problem(".period", fault))
         if self._problems:
             raise SpecError(self._problems)
 
@@ -150,6 +141,9 @@ class Indicator:
     def _split(self, given: str | Json) -> Split:
         if isinstance(given, str) and given == ROW and self.table:
             return Split(ROW)
+        prepare_calculations(self._names)
+        if isinstance(given, str) and self._names.calculated(given, self.table):
+            return Split(given, None, Answer(f"${{{given}}}", self._names, self.table))
         if isinstance(given, str):
             return Split((found := self._field(given)).question.name, found)
         edges = tuple(Decimal(f"{Decimal(str(edge)).normalize():f}") for edge in given["bands"])
@@ -159,12 +153,18 @@ class Indicator:
         return Split(given.get("name", given["field"]), None, amount, edges)
 
 
+def _fits(date: Question, period: str) -> bool:
+    """Whether a date, which may be only a month or a year, lies in one such period."""
+    precision = date.settings.get("precision", "day")
+    return precision in ("day", period) or (precision == "month" and period != "week")
+
+
 def usual_date(spec: Spec, table: str | None = None) -> Reference | None:
     """The date that says when the work was done: the row's own before the sheet's, and the first of those."""
     for place in dict.fromkeys([table, None]):
         for slot in spec.slots.values():
             question = slot.question
-            dated = question.value_type == "date" and not question.sensitive
+            dated = question.value_type == "date" and not question.sensitive and _fits(question, "month")
             if slot.table == place and dated and not BIRTH.search(f"{question.name} {question.label}"):
                 paths = {s.row: s.path for s in spec.slots.values() if s.column == slot.column}
                 return Reference(question, paths)
@@ -184,7 +184,7 @@ def indicator_problems(spec: Spec, set_aside: Collection[str] = ()) -> Iterator[
     """While a field is set aside for its own mistakes, the indicators cannot be judged."""
     if set_aside or not (every := spec.data.get("indicators")):
         return
-    names, seen = Names(spec.slots.values()), set[str]()
+    names, seen = Names.of(spec), set[str]()
     for index, settings in enumerate(every):
         path = f"$.indicators[{index}]"
         if settings["name"].casefold() in seen:

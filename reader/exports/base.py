@@ -12,6 +12,9 @@ from reader.sheets.entries import REVIEW
 from reader.sheets.views import Sheet
 from reader.store.database import Store
 
+LIMITS = frozenset({"period", "date", "batch", "only"})
+"""The options that every format takes."""
+
 AWAITING = "values that await review"
 
 
@@ -37,6 +40,16 @@ class Options:
     odk_id: str | None = None
     odk_version: str | None = None
     afresh: bool = False
+    period: str | None = None
+    date: str | None = None
+    batch: str | None = None
+    only: Sequence[str] = ()
+    spec: Path | None = None
+    every: str | None = None
+    trace: bool = False
+    mapping: Path | None = None
+    metadata: Sequence[Path] = ()
+    provisional: bool = False
 
 
 @dataclass
@@ -52,7 +65,10 @@ class Exporter(ABC):
 
     name: ClassVar[str]
     takes: ClassVar[frozenset[str]] = frozenset({"form", "share", "key"})
-    """The options that it heeds; any other is refused. The dataset sees to these three."""
+    """The options that it heeds; any other is refused. The dataset sees to these three, and to `LIMITS`."""
+
+    dates_rows_itself: ClassVar[bool] = False
+    """Whether it is given the sheets of all periods, and applies the dataset's `span` to its own figures."""
 
     def __init__(self, options: Options) -> None:
         self.options = options

@@ -40,6 +40,7 @@ class Contacts(Exporter):
         self._list = options.list_name or self.name
         self._sources: list[Source] = []
         self._listed: list[str] = []
+        self._stay: set[str] = set()
         self._exported = Exported()
 
     def prepare(self, store: Store) -> None:
@@ -73,8 +74,15 @@ class Contacts(Exporter):
         blocked = Blocklist(data.store, DO_NOT_CALL)
         found = [next(filter(None, named)) for named in zip(*(s.columns for s in self._sources), strict=True)]
         ticks = [field.column.kind == "boolean" for field in found]
-        contacts = calls.contacts(lambda phone: national(phone) in blocked, ticks)
+
+        def is_blocked(phone: str) -> bool:
+            return national(phone) in blocked
+
+        contacts = calls.contacts(is_blocked, ticks)
         before = listed(data.store, self._list)
+        if self.options.changes and data.limits:  # a number is not withdrawn for being outside the limits
+            everyone = self._call_list(data, limited=False).contacts(is_blocked, ticks)
+            self._stay = before.intersection(contact.phone for contact in everyone)
         if self.options.changes and not before:
             exported.notes.append("This folder has given no list before, so every number is an addition.")
         own = ["change"] * self.options.changes + ["phone", "people", "warning"]
@@ -94,11 +102,16 @@ class Contacts(Exporter):
             )
         return exported
 
-    def _call_list(self, data: Dataset) -> CallList:
+    def _call_list(self, data: Dataset, *, limited: bool = True) -> CallList:
+        """A refusal counts wherever it stands, also outside the export's limits."""
         calls = CallList(waived=self.options.waive_consent)
         for source in self._sources:
-            for sheet in data.sheets(source.form.id):
-                calls.add(source, sheet)
+            for sheet in views.sheets(data.store, source.form.id):
+                within = data.limits.applied(sheet) if limited and data.limits else sheet
+                if within:
+                    calls.add(source, within)
+                if within is not sheet:
+                    calls.add(source, sheet, refusals_only=True)
         for source in self._other_sources(data.store):
             for sheet in views.sheets(data.store, source.form.id):
                 calls.add(source, sheet, refusals_only=True)
@@ -132,9 +145,9 @@ class Contacts(Exporter):
             elif not known:
                 counts["added"] += 1
                 yield Row(["add", *cells], signed=(1,))
-        for phone in sorted(before) if changes else ():
+        for phone in sorted(before - self._stay) if changes else ():
             counts["withdrawn"] += 1
             yield Row(["withdraw", phone] + [""] * (len(self.options.column) + 2), signed=(1,))
 
     def remember(self, store: Store) -> None:
-        replace_list(store, self._list, self._listed)
+        replace_list(store, self._list, self._stay.union(self._listed))

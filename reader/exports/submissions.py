@@ -1,9 +1,10 @@
 """Fills an XForm's instance with a sheet's values, in ODK's formats."""
 
+import hashlib
 import re
 from collections import Counter
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, cached_property
 from xml.sax.saxutils import escape, quoteattr
 
 from formkit.files import Json
@@ -17,6 +18,9 @@ from reader.sheets.views import Sheet
 
 UNFIT = "values left empty: a person confirmed them, but ODK cannot hold them"
 UNTYPED = "handwritten fields left empty: no one has typed them"
+VERSION, FIRST_ID = "__version__", "rootUuid"
+"""Kobo's own elements."""
+
 WHOLE = re.compile(r"(-?)0*([0-9]{1,9})(\.0*)?")
 
 
@@ -42,18 +46,25 @@ class Submission:
         self.body = self._elements(nodes[:at]), self._elements(nodes[at + 1 :])
         """The XML before and after `meta`."""
 
-    def xml(self, id: str, deprecated: str | None) -> bytes:
-        root = self._structure["root"]
-        named = "".join(
-            f" {key}={quoteattr(self._structure[key])}" for key in ("id", "version") if key in self._structure
-        )
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256("".join(self.body).encode()).hexdigest()
+
+    def xml(self, id: str, deprecated: str | None, on_server: Mapping[str, str]) -> bytes:
+        """`on_server` has the form's `root`, `id` and `version` where they differ, and what Kobo adds."""
+        form = self._structure | dict(on_server)
+        root = form["root"]
+        named = "".join(f" {key}={quoteattr(form[key])}" for key in ("id", "version") if key in form)
         meta = "".join(
             _element(node["name"], id if node["name"] == "instanceID" else "")
             for node in self._meta
             if "children" not in node
         )
-        meta += _element("deprecatedID", deprecated) if deprecated else ""
-        document = f"<{root}{named}>{self.body[0]}<meta>{meta}</meta>{self.body[1]}</{root}>"
+        meta += _element("deprecatedID", escape(deprecated)) if deprecated else ""
+        version, first = (
+            _element(key, escape(on_server[key])) if key in on_server else "" for key in (VERSION, FIRST_ID)
+        )
+        document = f"<{root}{named}>{self.body[0]}{version}<meta>{meta}{first}</meta>{self.body[1]}</{root}>"
         return f'<?xml version="1.0" encoding="UTF-8"?>\n{document}\n'.encode()
 
     def _elements(self, nodes: list[Json], table: str | None = None, number: int = 0) -> str:

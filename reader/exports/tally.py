@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from formkit.errors import InputError
-from formkit.rules.terms import is_answered
 from reader.exports.codebook import options_of
+from reader.indicators.knowledge import OpenQuestions, surely_in_use
 from reader.sheets.entries import IMAGE, REVIEW, Entry
 from reader.sheets.names import FieldName
 from reader.sheets.typed_values import NUMBER, as_date
@@ -21,7 +21,10 @@ SHEETS: Line = ("(sheets)", "", "count")
 
 
 class Tally:
-    def __init__(self, form: FormRecord, by: list[FieldName], date: FieldName | None) -> None:
+    def __init__(
+        self, form: FormRecord, by: list[FieldName], date: FieldName | None, questions: OpenQuestions
+    ) -> None:
+        self._questions = questions
         self.form, self._date, self._keys = form, date, [date, *by] if date else by
         self._by_unit = set(filter(form.has_several_units, form.reworded))
         tables = {key.table for key in self._keys} - {None}
@@ -50,19 +53,22 @@ class Tally:
 
     def add(self, sheet: Sheet, month: str | None, exclusion: Exclusion | None = None) -> None:
         """With an `exclusion`, only what it names is added."""
-        head = sheet.rows(None).get(0, {})
+        head, entries, asked = sheet.rows(None).get(0, {}), sheet.entries, self._questions.of(sheet)
+        slots = sheet.template.spec.slots
         for table in self._tables:
             columns = [(str(FieldName(table, column)), column) for column in self.form.tables[table]]
             for number, row in (sheet.rows(table) if table else {0: head}).items():
                 group, sure = self._group(sheet, head, row)
                 figures = self._figures(group if month is None else (month, *group))
+                prefix = f"{table}[{number}]." if table else ""
                 if exclusion:
-                    prefix = f"{table}[{number}]." if table else ""
                     row = {name: entry for name, entry in row.items() if prefix + name in exclusion.paths}
                     state = EXCLUDED
                     figures[self._at[_rows_line(table)] + state] += bool(row) if table else exclusion.whole
                 else:
-                    state = SETTLED if sure and (not table or _surely_in_use(row, columns)) else PENDING
+                    sure = sure and asked.isdisjoint(("", prefix[:-1]))
+                    in_use = not table or surely_in_use((slots[prefix + name] for name in row), entries)
+                    state = SETTLED if sure and in_use else PENDING
                     # A sheet that may be there twice, or lacks pages, may not be a sheet of its own.
                     unsure = not table and any(sheet_page.note for sheet_page in sheet.pages)
                     figures[self._at[_rows_line(table)] + max(state, unsure)] += 1
@@ -121,12 +127,3 @@ class Tally:
 
 def _rows_line(table: str | None) -> Line:
     return (table, "(rows)", "count") if table else SHEETS
-
-
-def _surely_in_use(row: dict[str, Entry], columns: list[tuple[str, Column]]) -> bool:
-    """A row that holds nothing but a doubtful speck may be an empty one."""
-    return all(entry.status != REVIEW for entry in row.values()) or any(
-        entry.status == IMAGE or (column.question and is_answered(column.question, entry.value))
-        for _, column in columns
-        if (entry := row.get(column.name)) and entry.status != REVIEW
-    )

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import PurePosixPath
 
 from formkit.files import Json
+from reader.pages.reasons import NOT_A_SCAN
 from reader.sheets import views
 from reader.sheets.wording import worded
 from reader.store.blocks import Blocks
@@ -85,7 +86,7 @@ def _tally(store: Store, places: range) -> Json:
         counts[page.status] += 1
         if page.status == "read" and VOIDED.within(page.why):
             voided += 1
-        elif DISMISSED.within(page.why):
+        elif DISMISSED.within(page.why) or NOT_A_SCAN.within(page.why):
             dismissed += 1
         elif matter := _matter_with(page):
             matters[matter].append(_listed(row, page))

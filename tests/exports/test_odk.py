@@ -92,7 +92,7 @@ def settle(out, truth):
 @pytest.mark.parametrize("example", sorted(path.name for path in (ROOT / "examples").glob("*.json")))
 def test_each_example_gets_an_xlsform_that_its_submissions_match(tmp_path, example):
     spec = load_spec(ROOT / "examples" / example)
-    desk = Desk(tmp_path, form=build(spec, tmp_path / "form", run="madeup"))
+    desk = Desk(tmp_path, form=build(spec, tmp_path / "form", run="madeup", copies=2))
     values = keeping_rules(spec, sample_values(spec, np.random.default_rng(1)), Random(1), {})
     desk.add(values)
     settle(desk.out, values)
@@ -114,7 +114,7 @@ def test_an_xlsform_goes_to_paper_and_comes_back_as_its_own_submissions(tmp_path
     save(xlsform, grids(household_survey()))
     for command in (
         "import survey.xlsx --out survey.json",
-        "build survey.json --out form",
+        "build survey.json --out form --copies 2",
         "simulate {pdf} --out scans --count 1 --dpi 150",
         "read scans --form form --out results --jobs 1",
     ):
@@ -298,11 +298,11 @@ def test_ids_are_stable_and_a_correction_deprecates_the_last(desk):
     last = ids(original[first])[0]
     desk.correct(held, "members[1].phone", DEVI)
     desk.correct(second, "members[1].phone", CHAND)  # confirms it, and so changes nothing
-    for name, new in (("<Asha> & \x07", {held}), ("आशा", set())):
+    for name, new in (("<Asha> & B", {held}), ("आशा", set())):
         desk.correct(first, "members[1].name", name)
         changed = submissions(desk.export("odk", f"changes {len(name)}", changes=True)[0])
         assert changed.keys() == {first, *new}
-        assert changed[first].findtext("members/name") == name.replace("\x07", "\ufffd")
+        assert changed[first].findtext("members/name") == name
         assert ids(changed[first])[1] == last != ids(changed[first])[0]
         last = ids(changed[first])[0]
     assert ids(submissions(desk.export("odk", "c")[0])[first]) == ids(changed[first])

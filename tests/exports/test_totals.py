@@ -65,5 +65,5 @@ def test_a_wrong_field_is_explained(desk):
 
 def test_with_several_forms_a_wrong_field_is_not_blamed_on_the_first(desk, tmp_path):
     Desk(tmp_path, {"id": "other", "fields": [{"type": "checkbox", "name": "a"}]}, copies=1)
-    with pytest.raises(InputError, match=r"No form has blok.*roster, other"):
+    with pytest.raises(InputError, match=r"No form has blok.*other, roster"):
         totals(desk, by=["blok"])

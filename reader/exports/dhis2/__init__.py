@@ -1,0 +1,1 @@
+"""Turns indicators into the data values of DHIS2."""

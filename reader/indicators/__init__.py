@@ -1,0 +1,1 @@
+"""Works out the figures of a monthly report from the sheets."""
