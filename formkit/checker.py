@@ -9,9 +9,11 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
+from formkit.drawing.pictures import picture_fault
 from formkit.drawing.style import NUMERAL_ALIASES, NUMERALS, scripts_of
-from formkit.errors import InputError, Problem, SpecError
+from formkit.errors import Problem, SpecError, suggest
 from formkit.fields import Field
+from formkit.fields.choice import Choice
 from formkit.fields.groups import Container
 from formkit.fields.nesting import walk
 from formkit.fields.table import Table
@@ -29,6 +31,7 @@ MAX_BOXES = 30_000
 MAX_WORDING = 150_000
 RESULT_COLUMNS = ("sheet", "file", "page", "needs_review")
 
+SET_ASIDE = "set aside"
 FIELD_PATH = re.compile(r"\$(?:\.(?:fields|columns)\[\d+\])+")
 
 
@@ -56,6 +59,7 @@ def checked_spec(data: Any, folder: Path, *, laid_out: bool = True) -> Spec:
         _misspelt_numerals,
         _own_problems,
         _naming_problems,
+        _cascade_problems,
     ]
     for stage in stages:
         found = list(stage(Spec(mended, folder)))
@@ -104,13 +108,8 @@ def _file_problems(spec: Spec) -> Iterator[Problem]:
 
         if fault := font_fault(font):
             yield Problem(f"$.fonts[{index}]", fault)
-    if "logo" in spec.data:
-        from formkit.drawing.logo import load_logo
-
-        try:
-            load_logo(str(spec.folder / spec.data["logo"]))
-        except InputError as error:
-            yield Problem("$.logo", str(error))
+    if "logo" in spec.data and (fault := picture_fault(spec.folder / spec.data["logo"])):
+        yield Problem("$.logo", fault)
 
 
 def _misspelt_numerals(spec: Spec) -> Iterator[Problem]:
@@ -134,6 +133,15 @@ def _own_problems(spec: Spec) -> Iterator[Problem]:
             yield from (problem.below(path) for problem in found)
 
 
+def _cascade_problems(spec: Spec) -> Iterator[Problem]:
+    names = {slot.question.name for slot in spec.slots.values()}
+    if any(name.startswith(SET_ASIDE) for name in names):
+        return
+    for path, field in walk(spec.children):
+        if isinstance(field, Choice) and (parent := field.settings.get("within")) and parent not in names:
+            yield Problem(f"{path}.within", f'there is no field "{parent}". {suggest(parent, names)}')
+
+
 def _naming_problems(spec: Spec) -> Iterator[Problem]:
     counts = (len(field.slots()) for _, field in walk(spec.children) if not isinstance(field, Container))
     if any(count > MAX_VALUES for count in accumulate(counts)):
@@ -155,7 +163,7 @@ def _clashes(
     for path, field in fields.items():
         if isinstance(field, Table):
             yield from _clashes(field.children(), above + path, set(), (*RESULT_COLUMNS, "row"))
-            names = [field.name, *(total.name for total in field.totals.values())]
+            names = [field.name, *(total.name for total in field.all_totals)]
         elif field.children():
             yield from _clashes(field.children(), above + path, seen, reserved)
             continue
@@ -193,8 +201,11 @@ def set_faults_aside(data: Json, problems: list[Problem], names: set[str]) -> No
         names.update(_names_in(siblings[index]))
         if "totals" in parent:
             names.update(f"{column}_total" for column in _names_in(parent))
-            del parent["totals"]
-        siblings[index] = {"type": "checkbox", "name": f"set aside {len(names)} {number}", "label": ""}
+        for about_columns in (
+            ("totals", "page_totals", "row_labels", "split_at") if "columns" in parent else ()
+        ):
+            parent.pop(about_columns, None)
+        siblings[index] = {"type": "checkbox", "name": f"{SET_ASIDE} {len(names)} {number}", "label": ""}
     for problem in problems:
         if not FIELD_PATH.match(problem.path):
             data.pop(re.split(r"[.\[]", problem.path.removeprefix("$."))[0], None)

@@ -23,7 +23,65 @@ _WORDINGS = {
         "در هر خانه یک رقم بنویسید",
         "رقم واحد في كل خانة",
     ),
-    "mark": ("Tick or cross", "निशान लगाएँ", "نښه یې کړئ", "نشان لگائیں", "نشانی کنید", "ضع علامة"),
+    "open": (
+        "Write inside the lines",
+        "लकीरों के अंदर लिखें",
+        "د کرښو دننه ولیکئ",
+        "لکیروں کے اندر لکھیں",
+        "داخل خطوط بنویسید",
+        "اكتب داخل الخطوط",
+    ),
+    "letters": (
+        "One capital in each box",
+        "हर खाने में एक बड़ा अक्षर",
+        "په هره خانه کې یو غټ توری",
+        "ہر خانے میں ایک بڑا حرف",
+        "در هر خانه یک حرف بزرگ",
+        "حرف كبير واحد في كل خانة",
+    ),
+    "lone_mark": (
+        "Tick only for yes",
+        "हाँ हो तभी निशान",
+        "یوازې د هو لپاره",
+        "صرف ہاں پر نشان",
+        "فقط برای بلی",
+        "علامة لنعم فقط",
+    ),
+    "strike": (
+        "Strike one for each",
+        "हर एक पर एक गोला काटें",
+        "د هر یوه لپاره یوه نښه کړئ",
+        "ہر ایک پر ایک دائرہ کاٹیں",
+        "برای هر یک، یکی را خط بزنید",
+        "اشطب دائرة لكل واحد",
+    ),
+    "key": ("Key {}", "कोड सूची {}", "د کوډونو لیست {}", "کوڈ فہرست {}", "فهرست کدها {}", "قائمة الرموز {}"),
+    "from_key": (
+        "Write the code from key {}",
+        "कोड सूची {} से कोड लिखें",
+        "کوډ له لیست {} څخه ولیکئ",
+        "فہرست {} سے کوڈ لکھیں",
+        "کد را از فهرست {} بنویسید",
+        "اكتب الرمز من القائمة {}",
+    ),
+    "keep_key": (
+        "Keep this key. Do not scan it.",
+        "यह सूची अपने पास रखें। इसे स्कैन न करें।",
+        "دا لیست وساتئ. مه یې سکن کوئ.",
+        "یہ فہرست پاس رکھیں۔ اسے اسکین نہ کریں۔",
+        "این فهرست را نگه دارید. آن را اسکن نکنید.",
+        "احتفظ بهذه القائمة ولا تمسحها ضوئيًا.",
+    ),
+    "see_note": (
+        "See the note at {}",
+        "{} की टिप्पणी देखें",
+        "د {} یادونه وګورئ",
+        "{} کا نوٹ دیکھیں",
+        "یادداشت {} را ببینید",
+        "انظر الملاحظة في {}",
+    ),
+    "page_total": ("Page total", "पन्ने का कुल", "د پاڼې ټول", "صفحے کا کل", "مجموع صفحه", "مجموع الصفحة"),
+    "mark": ("Tick the box", "निशान लगाएँ", "نښه یې کړئ", "نشان لگائیں", "نشانی کنید", "ضع علامة"),
     "correct": (
         "Wrong box? Black it out",
         "गलती हो तो खाना पूरा भर दें",
@@ -75,6 +133,7 @@ def guess_language(text: str) -> str:
     return next((code for code, letters in LETTERS_OF.items() if re.search(letters, text)), "en")
 
 
-def phrase(key: str, languages: tuple[str, ...]) -> dict[str, str]:
+def phrase(key: str, languages: tuple[str, ...], detail: str = "") -> dict[str, str]:
+    """`detail` stands in the place of its {}."""
     known = {code: PHRASES[base_language(code)][key] for code in languages if base_language(code) in PHRASES}
-    return known or {"en": PHRASES["en"][key]}
+    return {code: text.replace("{}", detail) for code, text in (known or {"en": PHRASES["en"][key]}).items()}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import Literal, TypeAlias
 
 BOX_LINE = 0.25
@@ -44,6 +45,8 @@ class TextLine:
     width: float
     size: float
     grey: float = 0
+    turned: bool = False
+    """It runs up the page."""
 
 
 @dataclass(frozen=True)
@@ -125,6 +128,50 @@ class Drawing:
 
 def centred(part: Drawing, width: float) -> Drawing:
     return Drawing(width, part.height).add_within(part, 0, 0, width, part.height)
+
+
+def turned(part: Drawing) -> Drawing:
+    """Text, lines and outlines, turned a quarter so that they read upwards."""
+    whole = Drawing(part.height, part.width)
+    for shape, x, y in part.shapes():
+        match shape:
+            case TextLine():
+                whole.add(replace(shape, turned=True), y, part.width - x)
+            case Stroke():
+                whole.add(
+                    replace(shape, points=tuple((py, -px) for px, py in shape.points)), y, part.width - x
+                )
+            case Rect():
+                whole.add(
+                    replace(shape, width=shape.height, height=shape.width), y, part.width - x - shape.width
+                )
+    return whole
+
+
+def even_spans(heights: list[float], count: int) -> list[slice]:
+    """At most `count` runs of the heights, of which the tallest is as low as can be, to a millimetre."""
+    limit = max(sum(heights) / count, *heights) + 1e-6
+    while True:
+        starts, used = [0], 0.0
+        for index, height in enumerate(heights):
+            if used + height > limit:
+                starts, used = [*starts, index], 0
+            used += height
+        if len(starts) <= count:
+            return [slice(*span) for span in pairwise([*starts, len(heights)])]
+        limit += 1
+
+
+def in_columns(
+    parts: list[Drawing], count: int, width: float, gaps: tuple[float, float], *, rtl: bool
+) -> Drawing:
+    """The drawings down the first of `count` columns, each `width` wide, then down the next."""
+    whole = Drawing(0, 0, rtl)
+    for index, span in enumerate(even_spans([part.height + gaps[1] for part in parts], count)):
+        column, x = stacked(parts[span], gaps[1], rtl=rtl), index * (width + gaps[0])
+        whole.add(column, x)
+        whole.width, whole.height = max(whole.width, x + column.width), max(whole.height, column.height)
+    return whole
 
 
 def stacked(parts: list[Drawing], gap: float, *, rtl: bool, align: Align = "start") -> Drawing:

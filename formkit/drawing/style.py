@@ -15,6 +15,7 @@ Label: TypeAlias = str | Mapping[str, str]
 POINT = 25.4 / 72
 REGULAR, BOLD = 400, 650
 SECOND_LANGUAGE = 0.86
+SECOND_GREY = 0.28
 WORDS_AT_FIRST = 16
 NUMERALS = {
     "latin": "0123456789",
@@ -77,6 +78,11 @@ class Style:
     folder: Path = Path()
     """Where the pictures that the spec names are."""
 
+    @property
+    def label_size(self) -> float:
+        """In points."""
+        return 8.5 if self.dense else 9.5
+
     def _by_language(self, label: Label) -> dict[str, str]:
         """Each different wording, and the language that it is in."""
         if isinstance(label, str):
@@ -114,28 +120,47 @@ class Style:
         """The label wrapped to `width`, its languages one below the other. `size` is in points.
 
         With `inline`, two languages share a line if they fit on one. A word that is longer than
-        `width` is not broken, so the drawing may be wider.
+        `width` is not broken, so the drawing may be wider. On a dense form the second language is
+        grey, and with `inline` it runs on from the first.
         """
         lines: list[Drawing] = []
         wordings = self._by_language(label)
         for rank, (wording, language) in enumerate(wordings.items()):
             face = _Face(size * POINT * (SECOND_LANGUAGE if rank else 1), REGULAR if rank else weight, grey)
-            for paragraph in wording.splitlines():
-                lines += self._wrap(paragraph, language, width, face)
-        if inline and len(lines) == len(wordings) == 2:
-            first, second = lines
-            apart = first.width + 0.7 * size * POINT
-            if apart + second.width <= width:
-                drop = first.parts[0][2] - second.parts[0][2]  # the baselines meet
-                both = Drawing(apart + second.width, max(first.height, drop + second.height), self.rtl)
-                return both.add(first).add(second, apart, drop)
-        return stacked(lines, 0, rtl=self.rtl, align=align)
+            paragraphs = wording.splitlines()
+            if self.dense:
+                paragraphs = [" ".join(paragraphs)] if rank else [p for p in paragraphs if p.strip()]
+                face = face._replace(grey=max(grey, SECOND_GREY * rank))
+            if rank and self.dense and inline:
+                lines[-1:] = self._run_on(lines[-1], paragraphs[0], language, width, face)
+            else:
+                lines += [line for p in paragraphs for line in self._wrap(p, language, width, face)]
+        if inline and not self.dense and len(lines) == len(wordings) == 2:
+            both = self._joined(*lines, gap=0.7 * size * POINT)
+            lines = [both] if both.width <= width else lines
+        return lines[0] if len(lines) == 1 else stacked(lines, 0, rtl=self.rtl, align=align)
 
-    def _wrap(self, text: str, language: str, width: float, face: _Face) -> Iterator[Drawing]:
+    def _joined(self, first: Drawing, second: Drawing, *, gap: float) -> Drawing:
+        apart, drop = first.width + gap, first.parts[0][2] - second.parts[0][2]  # the baselines meet
+        both = Drawing(apart + second.width, max(first.height, drop + second.height), self.rtl)
+        return both.add(first).add(second, apart, drop)
+
+    def _run_on(self, last: Drawing, text: str, language: str, width: float, face: _Face) -> list[Drawing]:
+        """The first language's last line, with the second language going on from it."""
+        first, *rest = self._wrap(text, language, width, face, indent=last.width + face.em)
+        both = self._joined(last, first, gap=face.em)
+        against = (base_language(language) in RIGHT_TO_LEFT) != self.rtl
+        if both.width > width + 1e-6 or (rest and against):
+            return [last, *self._wrap(text, language, width, face)]
+        return [both, *rest]
+
+    def _wrap(
+        self, text: str, language: str, width: float, face: _Face, indent: float = 0
+    ) -> Iterator[Drawing]:
         # Imported here because reading uses field types, and so this class, but never sets text.
-        from formkit.drawing.text import bundled_fonts, runs_right_to_left, shape
+        from formkit.drawing.text import SIGN_FONTS, all_fonts, runs_right_to_left, shape
 
-        fonts = (*bundled_fonts(), *self.extra_fonts)
+        fonts = all_fonts(self.extra_fonts)
         rtl = runs_right_to_left(text, in_rtl_language=base_language(language) in RIGHT_TO_LEFT)
         if self.numerals[0] == "urdu" and text.isdecimal():
             language = "ur"  # Urdu shares its digits' code points with Persian, but not their shapes
@@ -143,13 +168,13 @@ class Style:
         def line(words: list[str]) -> Drawing:
             wording = " ".join(words)
             glyphs, advance = shape(wording, fonts, face.weight, rtl, base_language(language))
-            tall = any(glyph.font != fonts[0] for glyph in glyphs)
-            height, baseline = (1.5, 1.05) if tall else (1.28, 0.98)
+            tall = any(glyph.font != fonts[0] and glyph.font not in SIGN_FONTS for glyph in glyphs)
+            height, baseline = (1.5, 1.05) if tall else (1.2, 0.93) if self.dense else (1.28, 0.98)
             shaped = TextLine(wording, glyphs, advance, face.em, face.grey)
             return Drawing(advance * face.em, height * face.em).add(shaped, 0, baseline * face.em)
 
         def fits(words: list[str]) -> bool:
-            return line(words).width <= width + 1e-6
+            return line(words).width <= width - indent + 1e-6
 
         words = re.findall(r"[\S\u00a0]+", text)
         count = min(len(words), WORDS_AT_FIRST)
@@ -162,4 +187,4 @@ class Style:
             yield line(words[:count])
             if not (words := words[count:]):
                 return
-            count = min(count, len(words))
+            count, indent = min(count, len(words)), 0

@@ -7,21 +7,29 @@ from itertools import accumulate, groupby
 from pathlib import Path
 
 import bidi  # type: ignore[import-untyped]
-import fontpkg
 import uharfbuzz as hb
 
 from formkit.drawing.shapes import Glyph
 from formkit.errors import InputError
 from formkit.files import read_bytes
 
-FAMILIES = ("Noto Sans", "Noto Sans Devanagari", "Noto Sans Arabic")
+FOLDER = Path(__file__).with_name("fonts")
+SIGN_FONTS = tuple(str(FOLDER / f"NotoSans{name}.ttf") for name in ("Math", "Symbols2", "Symbols"))
+LAST_RESORTS = (str(FOLDER / "NotoSansBengali.ttf"), *SIGN_FONTS)
+"""For what neither the three main fonts nor a spec's own have."""
+
 MAX_FONT_MB = 50
 Fonts = tuple[str, ...]
 
 
 @cache
 def bundled_fonts() -> Fonts:
-    return tuple(str(fontpkg.path(family)) for family in FAMILIES)
+    return tuple(str(FOLDER / f"NotoSans{script}.ttf") for script in ("", "Devanagari", "Arabic"))
+
+
+def all_fonts(extra_fonts: Fonts) -> Fonts:
+    """In the order in which a character is looked for."""
+    return (*bundled_fonts(), *extra_fonts, *LAST_RESORTS)
 
 
 @cache
@@ -41,7 +49,7 @@ def font_fault(path: str) -> str:
 
 
 def has_character(char: str, extra_fonts: Fonts) -> bool:
-    return any(load_font(font, 400).get_nominal_glyph(ord(char)) for font in (*bundled_fonts(), *extra_fonts))
+    return any(load_font(font, 400).get_nominal_glyph(ord(char)) for font in all_fonts(extra_fonts))
 
 
 def runs_right_to_left(text: str, *, in_rtl_language: bool) -> bool:
@@ -86,7 +94,7 @@ def _fonts_by_character(text: str, fonts: Fonts) -> list[str]:
     return chosen
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=32_768)
 def shape(text: str, fonts: Fonts, weight: int, rtl: bool, language: str) -> tuple[tuple[Glyph, ...], float]:
     """The glyphs from left to right, and their width, in ems."""
     if not text:

@@ -2,17 +2,19 @@
 
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from random import Random
 from typing import ClassVar, Literal, NamedTuple, TypeAlias
 
-from formkit.drawing.shapes import Drawing, Place, stacked
-from formkit.drawing.style import BOLD, Label, Style, ascii_digits, scripts_of
+from formkit.drawing.mark_samples import meanings
+from formkit.drawing.shapes import Drawing, Picture, Place, Stroke, TextLine, flowed, stacked
+from formkit.drawing.style import BOLD, REGULAR, Label, Style, ascii_digits, scripts_of
 from formkit.errors import Problem
 from formkit.files import Json
 from formkit.readings import Decoded, Reading
 from formkit.reasons import Reason
+from formkit.typed_text import tidy
 
 Review: TypeAlias = Literal["doubtful", "always", "double"]
 ValueType: TypeAlias = Literal[
@@ -24,6 +26,37 @@ LIST_MISSING = Reason(
 )
 ROOMY_BOX = 7.8
 AMPLE_WIDTH = 400
+USUAL_ROW = 9.0
+TALLEST_DIGIT = 1.55
+"""A digit box's height over its width. In a taller one people write thinner digits than the reader knows."""
+
+NUMBER_GAP, BESIDE_GAP = 1.6, 2.0
+LABEL_SHARE = 0.42
+"""Of a line, what a long label keeps when its answer stands beside it."""
+
+HAIRLINE_GREY = 0.7
+
+
+class Words(NamedTuple):
+    """What is printed about a field."""
+
+    label: Label = ""
+    before: Label = ""
+    """When it applies."""
+
+    hint: Label = ""
+    after: Label = ""
+    """Where to go next."""
+
+    key: Label = ""
+    """Which key has its codes."""
+
+
+class KeyEntry(NamedTuple):
+    code: str
+    label: Label
+    within: str = ""
+    """The value of the field that narrows the list, such as a district's province."""
 
 
 @dataclass(frozen=True)
@@ -33,8 +66,31 @@ class Room:
     width: float
     box_width: float = ROOMY_BOX
     in_table: bool = False
-    skip_notes: Mapping[str, Label] = field(default_factory=dict)
-    """What to print for each `relevant` expression of the form."""
+    words: Mapping["Field", Words] = field(default_factory=dict)
+    """For fields whose words depend on the rest of the form."""
+
+    keys: Mapping["Field", Callable[[float], list["Piece"]]] = field(default_factory=dict)
+    """The keys of codes that follow a field, each for a given width."""
+
+    dense: bool = False
+    number_width: float = 0
+    """Of the margin in which question numbers stand."""
+
+    page_width: float = 0
+    """On a page with several columns, the width across them all."""
+
+    in_row: bool = False
+    captioned: bool = True
+    """False when the label is printed elsewhere."""
+
+    row_height: float = 0
+    """Of a ruled table's row, which boxes fill from rule to rule."""
+
+    tallest_row: float = USUAL_ROW
+    """For ruled tables that set no height of their own."""
+
+    may_split: bool = False
+    """Whether a table that is too wide may break its rows in two."""
 
     @property
     def tight(self) -> bool:
@@ -42,16 +98,18 @@ class Room:
 
     @property
     def digit_box(self) -> tuple[float, float]:
+        if 0 < self.row_height <= TALLEST_DIGIT * self.box_width:
+            return self.box_width, self.row_height
         return self.box_width, round(self.box_width * (1.22 if self.tight else 1.26), 1)
 
     @property
     def mark_box(self) -> float:
-        return 5.0
+        return 4.5 if self.dense else 5.0
 
     @property
     def gap(self) -> float:
         """Between one field and the next."""
-        return 3.2 if self.tight else 4.5
+        return 1.2 if self.dense else 3.2 if self.tight else 4.5
 
 
 class Piece(NamedTuple):
@@ -68,6 +126,17 @@ class Piece(NamedTuple):
     new_page: bool = False
     source: str = ""
     """The field's place in the spec, which the layout fills in."""
+
+    unbroken: bool = False
+    """What is kept together with it must share one page, as the rows above a page total do."""
+
+    opposite: "Piece | None" = None
+    """Stands level with it on the facing page."""
+
+    @property
+    def width(self) -> float:
+        own = max(self.drawing.width, self.header.width if self.header else 0)
+        return max(own, self.opposite.width) if self.opposite else own
 
 
 class Slot(NamedTuple):
@@ -100,6 +169,8 @@ class Field(ABC):
     needs_name: ClassVar[bool] = True
     fits_in_table: ClassVar[bool] = False
     fits_in_row: ClassVar[bool] = False
+    spans_page: ClassVar[bool] = False
+    """Whether it runs across all the columns of a page."""
 
     def __init__(self, settings: Json, style: Style) -> None:
         self.settings = settings
@@ -126,20 +197,50 @@ class Field(ABC):
         """The values that the field yields."""
         return []
 
+    def words(self, room: Room) -> Words:
+        own = Words(self.label, self.settings.get("skip_note", ""), self.settings.get("hint", ""))
+        return room.words.get(self, own)
+
     def hint(self, room: Room, align: Literal["start", "centre"] = "start") -> Drawing:
-        """The small print under the label: when to skip the field, and the spec's `hint`."""
-        skip_note = self.settings.get("skip_note", room.skip_notes.get(self.settings.get("relevant", ""), ""))
-        size = 6.5 if room.in_table else 7.8
+        """The small print under the label: when to skip the field, its `hint`, and its own marks."""
+        words, size = self.words(room), 6.5 if room.in_table else 7 if room.dense else 7.8
         lines = [
             self.style.text(wording, room.width, size=size, align=align, inline=True)
-            for wording in (skip_note, self.settings.get("hint", ""))
+            for wording in (words.before, words.hint, words.key, words.after if room.in_table else "")
         ]
+        if own_marks := meanings(self.settings.get("marks", {}), self.style, size):
+            lines.append(flowed(own_marks, room.width, (3, 0.6), rtl=self.style.rtl))
         return stacked(lines, 0, rtl=self.style.rtl, align=align)
 
-    def caption(self, room: Room, label: Label | None = None) -> Drawing:
-        """The label and the hint."""
-        title = self.style.text(self.label if label is None else label, room.width, weight=BOLD, inline=True)
-        return stacked([title, self.hint(room)], 0.2, rtl=self.style.rtl)
+    def caption(self, room: Room, label: Label | None = None, weight: int = BOLD) -> Drawing:
+        """The number, the label and the hint."""
+        if not room.captioned:
+            return Drawing(0, 0)
+        style, inside = self.style, self.past_number(room)
+        label = self.words(room).label if label is None else label
+        title = style.text(label, inside.width, size=style.label_size, weight=weight, inline=True)
+        return self.numbered(stacked([title, self.hint(inside)], 0.2, rtl=style.rtl), room)
+
+    def _printed_number(self) -> Drawing:
+        number = self.style.numeral(self.number) if self.number.isdecimal() else self.number
+        return self.style.text(number, size=self.style.label_size - (len(number) > 4), weight=BOLD)
+
+    def number_width(self) -> float:
+        return self._printed_number().width + NUMBER_GAP if self.number else 0
+
+    def past_number(self, room: Room) -> Room:
+        """What is left beside the margin for question numbers."""
+        return replace(room, width=room.width - max(room.number_width, self.number_width()), number_width=0)
+
+    def numbered(self, words: Drawing, room: Room) -> Drawing:
+        if not (indent := room.width - self.past_number(room).width):
+            return words
+        number = self._printed_number()
+        whole = Drawing(indent + words.width, max(words.height, number.height), self.style.rtl)
+        baselines = [
+            next((y for s, _, y in d.shapes() if isinstance(s, TextLine)), 0) for d in (words, number)
+        ]
+        return whole.add(number, 0, max(0, baselines[0] - baselines[1])).add(words, indent)
 
     def conditional(self, slots: list[Slot]) -> list[Slot]:
         """The slots, as ones that are skipped whenever this field is."""
@@ -218,6 +319,7 @@ class Question(Field):
 
     def typed(self, text: str) -> str:
         """The value for what a person typed. Raises `InputError` if it cannot be one of this field's."""
+        text = tidy(text)
         if self.value_type not in ("text", "picture"):
             # Direction marks come along unseen when a number is copied from right-to-left text.
             text = "".join(char for char in ascii_digits(text) if unicodedata.category(char) != "Cf")
@@ -250,8 +352,80 @@ class Question(Field):
     def labelled(self, room: Room) -> Drawing:
         return stacked([self.caption(room), self.draw(room)], 1.2, rtl=self.style.rtl)
 
+    def answer(self, room: Room) -> Drawing:
+        """The boxes with their unit and captions, but without the label."""
+        return self.labelled(replace(room, captioned=False))
+
+    def beside(self, answer: Drawing, room: Room) -> Drawing:
+        """The label, and the answer at the end of its line. In a row it follows the label at once."""
+        beside = replace(room, width=room.width - answer.width - BESIDE_GAP)
+        words = self.caption(beside, weight=REGULAR if room.dense and not room.in_row else BOLD)
+        needed = words.width + BESIDE_GAP + answer.width
+        width = needed if room.in_row else max(needed, room.width)
+        line = Drawing(width, max(words.height, answer.height), self.style.rtl)
+        first_box = next((y + s.height / 2 for s, _, y in answer.shapes() if isinstance(s, Place)), 0)
+        line.add(words, 0, max(0, min(first_box - words.height / 2, line.height - words.height)))
+        return line.add_within(answer, 0, 0, width, line.height, "end")
+
+    def _above(self, room: Room) -> Drawing:
+        if not (room.dense or room.number_width or self.number):
+            return self.labelled(room)
+        inside, rtl = self.past_number(room), self.style.rtl
+        answer = self.answer(inside)
+        indent = max(0, min(room.width - inside.width, room.width - answer.width))
+        words = self.caption(room, weight=REGULAR if room.dense and not room.in_row else BOLD)
+        below = Drawing(indent + answer.width, answer.height, rtl).add(answer, indent)
+        return stacked([words, below], 0.8 if room.dense else 1.2, rtl=rtl)
+
+    def asked(self, room: Room) -> Drawing:
+        """The label above the answer or, where that is wanted and is lower, beside it."""
+        above, place = self._above(room), self.settings.get("label_at")
+        if place == "above" or not (place or room.dense) or self.settings.get("lines", 1) > 1:
+            return above
+        inside = self.past_number(room).width
+        label_width = self.caption(room).width - (room.width - inside)
+        for_label = min(label_width + 0.1, LABEL_SHARE * inside)
+        for_label = for_label if room.in_row or not self.stretches else max(for_label, LABEL_SHARE * inside)
+        answer = self.answer(replace(room, width=inside - for_label - BESIDE_GAP, number_width=0))
+        line = self.beside(answer, room)
+        return line if line.width <= room.width + 0.01 and (place or line.height < above.height) else above
+
+    def finished(self, asked: Drawing, room: Room) -> Drawing:
+        """With where to go next and, on a dense form, a rule below."""
+        rtl = self.style.rtl
+        go_to = self.style.text(self.words(room).after, room.width, size=7.5, weight=BOLD, inline=True)
+        if room.dense and not room.in_row:
+            whole = Drawing(max(room.width, asked.width), asked.height + room.gap, rtl).add(asked)
+            if go_to.height:
+                top = _lowest_at_end(asked, room.width - go_to.width - BESIDE_GAP) + 0.5
+                whole.add_within(go_to, 0, top, room.width, go_to.height, "end")
+                whole.height = max(whole.height, top + go_to.height + room.gap / 2)
+            return whole.add(Stroke(((0, 0), (room.width, 0)), grey=HAIRLINE_GREY), 0, whole.height)
+        if not go_to.height:
+            return asked
+        indent = max(0, min(room.number_width, room.width - go_to.width))
+        return stacked(
+            [asked, Drawing(indent + go_to.width, go_to.height, rtl).add(go_to, indent)], 1, rtl=rtl
+        )
+
+    def key(self) -> Sequence[KeyEntry]:
+        """If it is answered with a written code, what each code means. The layout prints that once."""
+        return ()
+
     def pieces(self, room: Room) -> list[Piece]:
-        return [Piece(self.labelled(room).named(self.name))]
+        return [Piece(self.finished(self.asked(room), room).named(self.name))]
 
     def slots(self) -> list[Slot]:
         return [Slot(self.name, self)]
+
+
+def _lowest_at_end(drawing: Drawing, beyond: float) -> float:
+    """How far down the drawing reaches, counting only its boxes and the words beyond a point of the line."""
+    lowest = 0.0
+    for shape, x, y in drawing.shapes():
+        if isinstance(shape, Place | Picture):
+            lowest = max(lowest, y + shape.height)
+        elif isinstance(shape, TextLine):
+            end = drawing.width - x if drawing.rtl else x + shape.width * shape.size
+            lowest = max(lowest, (y + 0.3 * shape.size) * (end > beyond))
+    return lowest

@@ -39,10 +39,17 @@ class Checkbox(YesOrNo):
         return mark_box(room)
 
     def labelled(self, room: Room) -> Drawing:
+        if not room.captioned:
+            return self.draw(room)
         beside = replace(room, width=room.width - room.mark_box - LABEL_GAP)
-        label = self.style.text(self.label, beside.width, inline=True)
+        label = self.style.text(self.label, beside.width, size=self.style.label_size, inline=True)
         words = stacked([label, self.hint(beside)], 0.2, rtl=self.style.rtl)
         return in_a_row([self.draw(room), words], LABEL_GAP, rtl=self.style.rtl)
+
+    def asked(self, room: Room) -> Drawing:
+        if room.dense and not room.in_row:
+            return self.beside(self.draw(room), room)
+        return self.numbered(self.labelled(self.past_number(room)), room)
 
     def legend(self) -> str:
         return marks_legend(self.marks)

@@ -7,9 +7,9 @@ from typing import ClassVar
 
 from formkit.drawing.shapes import Drawing, Place, stacked
 from formkit.errors import InputError, Problem, SpecError
-from formkit.fields.base import Field, Piece, Room, Slot
-from formkit.fields.nesting import fields_under, pieces_of, width_of
-from formkit.fields.prose import Heading
+from formkit.fields.base import AMPLE_WIDTH, Field, Piece, Question, Room, Slot
+from formkit.fields.nesting import SLACK, across_page, fields_under, pieces_of, width_of
+from formkit.fields.prose import heading_of
 from formkit.files import Json
 
 GUTTER = 6.0
@@ -51,8 +51,9 @@ class Group(Container):
 
     def pieces(self, room: Room) -> list[Piece]:
         titled = "label" in self.settings or self.hint(room).height
-        heading = Heading({"label": "", **self.settings}, self.style).pieces(room) if titled else []
-        return heading + pieces_of(self._children, room)
+        pieces = pieces_of(self._children, room)
+        above = across_page(room) if width_of(pieces[:1]) > room.width + SLACK else room
+        return [heading_of(self, self.settings.get("label", ""), above), *pieces] if titled else pieces
 
 
 class Row(Container):
@@ -82,10 +83,22 @@ class Row(Container):
         if len(self.settings.get("widths", self._children)) != len(self._children):
             yield Problem(".widths", f"needs one number for each field. List {len(self._children)}.")
 
+    def _shares(self, room: Room) -> list[float]:
+        """Even, or on a dense form what each field needs to stand on one line."""
+        if not room.dense:
+            return [1] * len(self._children)
+        ample = replace(room, width=AMPLE_WIDTH)
+        return [
+            child.caption(ample).width + NARROWEST * 1.5
+            if isinstance(child, Question) and child.stretches
+            else min(room.width, width_of(child.pieces(ample)) + 1)
+            for child in self._children.values()
+        ]
+
     def _widths(self, room: Room) -> list[float]:
         """The shares asked for, except that a field which needs more takes it from the others."""
         needs = [_narrowest(child, room) for child in self._children.values()]
-        shares = self.settings.get("widths", [1] * len(needs))
+        shares = self.settings.get("widths") or self._shares(room)
         free, sharing = room.width - GUTTER * (len(needs) - 1), set(range(len(needs)))
         while cramped := {
             i for i in sharing if needs[i] > free * shares[i] / sum(shares[j] for j in sharing)
@@ -96,6 +109,7 @@ class Row(Container):
         return [free * shares[i] / total if i in sharing else need for i, need in enumerate(needs)]
 
     def pieces(self, room: Room) -> list[Piece]:
+        room = replace(room, in_row=True, page_width=0, number_width=0)
         rtl, widths = self.style.rtl, self._widths(room)
         columns, problems = [], []
         for (path, child), width in zip(self._children.items(), widths, strict=True):
@@ -115,6 +129,8 @@ class Row(Container):
             band.add(column, x, top)
             band.height = max(band.height, top + column.height)
             x += width + GUTTER
+        if room.dense:  # a row has no rule below it, so its boxes need a little more air
+            band.height = max(band.height, room.digit_box[1] + room.gap)
         return [Piece(stacked([self.caption(room, self.settings.get("label", "")), band], 1.6, rtl=rtl))]
 
 

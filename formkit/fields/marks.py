@@ -22,8 +22,8 @@ def mark_box(room: Room, option: str | None = None) -> Drawing:
     return Drawing(side, side).add_box(Place("mark", side, side, option))
 
 
-def bubble(room: Room, style: Style, option: str | None = None, letter: str = "") -> Drawing:
-    side = room.mark_box
+def bubble(room: Room, style: Style, option: str | None = None, letter: str = "", side: float = 0) -> Drawing:
+    side = side or room.mark_box
     drawing = Drawing(side, side).add_box(Place("mark", side, side, option), oval=True)
     return drawing.add_within(style.text(letter, size=6.5, grey=0.4), 0, 0, side, side)
 

@@ -4,9 +4,12 @@ from dataclasses import replace
 from typing import ClassVar
 
 from formkit.drawing.shapes import Drawing, Rect, stacked
-from formkit.drawing.style import BOLD
+from formkit.drawing.style import BOLD, Label
 from formkit.fields.base import Field, Piece, Room
 from formkit.files import Json
+
+LONG_NOTE, LONG_DENSE_NOTE = 120, 40
+"""Millimetres. A taller note may break between any two lines."""
 
 
 class Heading(Field):
@@ -18,12 +21,20 @@ class Heading(Field):
     needs_name = False
 
     def pieces(self, room: Room) -> list[Piece]:
-        rtl, inside = self.style.rtl, replace(room, width=room.width - 5)
-        title = self.style.text(self.label, inside.width, size=10.5, weight=BOLD, inline=True)
-        words = stacked([title, self.hint(inside)], 0, rtl=rtl)
-        band = Drawing(max(room.width, words.width + 5), words.height + 2, rtl)
-        band.add(Rect(band.width, band.height, line=0, fill=0.9)).add(Rect(1.2, band.height, line=0, fill=0))
-        return [Piece(band.add(words, 3.2, 1), keep_with_next=True)]
+        return [heading_of(self, self.label, room)]
+
+
+def heading_of(field: Field, label: Label, room: Room) -> Piece:
+    style, inside = field.style, replace(room, width=room.width - 5, number_width=0)
+    beside = field.past_number(inside)
+    title = style.text(label, beside.width, size=style.label_size + 1, weight=BOLD, inline=True)
+    words = field.numbered(stacked([title, field.hint(beside)], 0, rtl=style.rtl), inside)
+    padding, above = (0.7, 0.8) if room.dense else (1, 0)
+    height = words.height + 2 * padding
+    band = Drawing(max(room.width, words.width + 5), above + height, style.rtl)
+    band.add(Rect(band.width, height, line=0, fill=0.86 if room.dense else 0.9), 0, above)
+    band.add(Rect(1.2, height, line=0, fill=0), 0, above)
+    return Piece(band.add(words, 3.2, above + padding), keep_with_next=True)
 
 
 class Note(Field):
@@ -36,8 +47,12 @@ class Note(Field):
     fits_in_row = True
 
     def pieces(self, room: Room) -> list[Piece]:
-        words = self.style.text(self.label, room.width, size=9)
-        return [Piece(stacked([words, self.hint(room)], 0.2, rtl=self.style.rtl))]
+        style, hint = self.style, self.hint(room)
+        words = style.text(self.label, room.width, size=8 if room.dense else 9, inline=room.dense)
+        if words.height < (LONG_DENSE_NOTE if room.dense else LONG_NOTE) or room.in_row:
+            return [Piece(stacked([words, hint], 0.2, rtl=style.rtl))]
+        lines = [line for line, _, _ in words.parts if isinstance(line, Drawing)]
+        return [Piece(line, joined=index > 0) for index, line in enumerate([*lines, hint])]
 
 
 class PageBreak(Field):

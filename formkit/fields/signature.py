@@ -6,6 +6,7 @@ from typing import ClassVar
 from formkit.drawing.shapes import Drawing, Place
 from formkit.fields.base import Room
 from formkit.fields.checkbox import YesOrNo
+from formkit.fields.keys import millimetres
 from formkit.fields.text import WIDTH
 from formkit.files import Json
 from formkit.readings import BLANK, INK, Decoded, Reading
@@ -17,14 +18,19 @@ class Signature(YesOrNo):
     """A box for a signature or a thumbprint: `yes` or `no`, with the picture."""
 
     type_name = "signature"
-    properties: ClassVar[Json] = {"width": {**WIDTH, "description": "In millimetres. By default up to 70."}}
+    properties: ClassVar[Json] = {
+        "width": {**WIDTH, "description": "In millimetres. By default up to 70."},
+        "height": millimetres(
+            "Height", "In millimetres. By default 16. A thumbprint needs 15 or more.", 6, 100
+        ),
+    }
     example: ClassVar[Json] = {"label": "Signature or thumbprint"}
     sensitive = True
     stretches = True
 
     def draw(self, room: Room) -> Drawing:
         width = self.settings.get("width", room.width if room.in_table else min(USUAL_WIDTH, room.width))
-        height = room.digit_box[1] if room.in_table else HEIGHT
+        height = self.settings.get("height", room.digit_box[1] if room.in_table else HEIGHT - 3 * room.dense)
         return Drawing(width, height).add_box(Place("image", width, height))
 
     def decode(self, readings: Sequence[Reading]) -> Decoded:

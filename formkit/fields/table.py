@@ -1,27 +1,63 @@
-"""The field type `table`."""
+"""The field type `table`: its rows, columns and totals. `table_layout` sets it on paper."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from random import Random
 from typing import ClassVar
 
 from formkit.drawing.phrases import phrase
-from formkit.drawing.shapes import Drawing, stacked
-from formkit.drawing.style import BOLD, Style
+from formkit.drawing.style import Label, Style
 from formkit.errors import Problem, suggest
 from formkit.fields.base import Field, Piece, Question, Room, Slot
-from formkit.fields.grid import PADDING, band
-from formkit.fields.keys import WRITING
+from formkit.fields.keys import WRITING, millimetres
 from formkit.fields.nesting import fields_under
 from formkit.fields.number import MAX_LENGTH, Number
+from formkit.fields.table_layout import TableLayout
+from formkit.fields.table_lines import Line
+from formkit.fields.tally import Tally
+from formkit.fields.text import Text
 from formkit.files import Json
+from formkit.readings import BLANK, Decoded, Reading
+from formkit.reasons import Reason
 
-NUMBER_COLUMN = 7.0
-MIN_COLUMN = 9.0
-MIN_WRITING_WIDTH = 24.0
-ROOMY_WRITING_WIDTH = 45.0
-ROOMY_HEADER = 26.0
 SHARED_WITH_TOTAL = ("decimals", "unit", "numerals", "sensitive", "writing")
+NEED_RULES = ("split", "split_at", "under", "turned")
+LABEL_CHANGED = Reason("row_label_changed", "something is written on the row's printed label")
+COLUMN_NAMES = {"type": "array", "items": {"type": "string"}}
+ROW_LABEL = {
+    "if": {"type": "object", "required": ["value"]},
+    "then": {
+        "properties": {"value": {"type": "string", "minLength": 1}, "label": {"$ref": "#/$defs/label"}},
+        "required": ["value"],
+        "additionalProperties": False,
+    },
+    "else": {"$ref": "#/$defs/label"},
+}
+
+
+class RowLabel(Text):
+    """A cell of a text column whose words are printed, and are its value."""
+
+    def __init__(self, column: Question, given: Json | str) -> None:
+        kept = {key: column.settings[key] for key in ("type", "name", "label") if key in column.settings}
+        super().__init__({**kept, "sensitive": column.sensitive}, column.style)
+        named = isinstance(given, dict) and "value" in given
+        self.printed: Label = (
+            given.get("label", given["value"]) if isinstance(given, dict) and named else given
+        )
+        self.fixed = given["value"] if isinstance(given, dict) and named else self.style.first_wording(given)
+
+    def decode(self, readings: Sequence[Reading]) -> Decoded:
+        (reading,) = readings
+        doubt = reading.doubt or (LABEL_CHANGED if reading.best != BLANK else "")
+        return Decoded(self.fixed, reading.odds[reading.best], doubt)
+
+    def encode(self, value: str) -> list[str]:
+        return [BLANK]
+
+    def invent(self, random: Random) -> str:
+        return self.fixed
 
 
 class Table(Field):
@@ -33,22 +69,61 @@ class Table(Field):
         "columns": {
             "type": "array",
             "minItems": 1,
-            "maxItems": 60,
+            "maxItems": 200,
             "items": {"$ref": "#/$defs/column"},
             "description": "The fields of each row.",
         },
         "rows_of": {
             "enum": ["respondent", "others"],
             "title": "Whose rows these are",
-            "description": "For purging a person: `respondent` if the rows belong to the person named "
-            "above the "
-            "table, such as her children or loans, and `others` if each row is another person.",
+            "description": "For purging a person: `respondent` if the rows belong to the person named above "
+            "the table, such as her children or loans, and `others` if each row is another person.",
         },
         "writing": {**WRITING, "description": "For all its columns. By default the form's."},
+        "ruled": {
+            "type": "boolean",
+            "title": "Ruled like a register",
+            "description": "Cells share their rules, with no box inside. By default on a dense form, and "
+            "with "
+            "free writing, turned or shared headings, or split rows.",
+        },
+        "row_height": millimetres("Row height", "In millimetres. A thumbprint needs 15 or more.", 6, 60),
+        "row_numbers": {"type": "boolean", "title": "Number the rows", "description": "By default true."},
+        "row_labels": {
+            "type": "object",
+            "additionalProperties": {"type": "array", "items": ROW_LABEL, "maxItems": 500},
+            "title": "Printed row labels",
+            "description": "For a text column, what is printed in each row, such as a vaccine's name. "
+            "That is also its value. Rows beyond the list are left to the pen.",
+        },
+        "split": {
+            "enum": ["lines", "pages", "down"],
+            "title": "Split the rows",
+            "description": "Each row takes two lines, or runs across two facing pages; or the questions "
+            "run down "
+            "the page and the rows across it. By default only if the table is too wide.",
+        },
+        "split_at": {
+            "type": "string",
+            "title": "Split before",
+            "description": "The column that begins the second line or page. By default the middle one.",
+        },
         "totals": {
-            "type": "array",
-            "items": {"type": "string"},
-            "description": "The `number` columns that get a total below them, named `COLUMN_total`.",
+            **COLUMN_NAMES,
+            "description": "The `number` and `tally` columns that get a total below them, named "
+            "`COLUMN_total`.",
+        },
+        "page_totals": {
+            **COLUMN_NAMES,
+            "title": "Page totals",
+            "description": "Those that get a total on each page, named `COLUMN_total_1` and so on.",
+        },
+        "rows_per_page": {
+            "type": "integer",
+            "minimum": 1,
+            "maximum": 500,
+            "title": "Rows on a page",
+            "description": "By default as many as fit.",
         },
     }
     required = ("rows", "columns")
@@ -62,13 +137,18 @@ class Table(Field):
         ],
         "totals": ["saved"],
     }
+    spans_page = True
 
     def __init__(self, settings: Json, style: Style) -> None:
         super().__init__(settings, replace(style, writing=settings.get("writing", style.writing)))
 
     @cached_property
     def _children(self) -> dict[str, Field]:
-        return fields_under(self.settings, "columns", self.style)
+        children = fields_under(self.settings, "columns", self.style)
+        for child in children.values():
+            if isinstance(child, Text) and child.name in self.settings.get("row_labels", {}):
+                child.sensitive = child.settings.get("sensitive", False)
+        return children
 
     def children(self) -> dict[str, Field]:
         return self._children
@@ -82,111 +162,115 @@ class Table(Field):
         return range(1, int(self.settings["rows"]) + 1)
 
     @cached_property
+    def _row_labels(self) -> dict[tuple[int, str], RowLabel]:
+        labels = {
+            (row, column.name): RowLabel(column, given)
+            for column in self.columns
+            for row, given in zip(
+                self.rows, self.settings.get("row_labels", {}).get(column.name, ()), strict=False
+            )
+        }
+        return {place: label for place, label in labels.items() if label.fixed}
+
+    @property
+    def _pages(self) -> list[range]:
+        """The rows of each page, if the spec or the layout has fixed those."""
+        count = int(self.settings.get("rows_per_page", len(self.rows)))
+        return [self.rows[start : start + count] for start in range(0, len(self.rows), count)]
+
+    @cached_property
     def totals(self) -> dict[str, Number]:
         """By the name of their columns."""
-        wanted = self.settings.get("totals", ())
-        return {c.name: self._total(c) for c in self.columns if c.name in wanted and isinstance(c, Number)}
+        return {column.name: self._total(column, self.rows) for column in self._summed("totals")}
 
-    def _total(self, column: Number) -> Number:
-        word = phrase("total", self.style.languages)
+    @cached_property
+    def _page_totals(self) -> list[dict[str, Number]]:
+        columns = self._summed("page_totals")
+        return [
+            {c.name: self._total(c, rows, page) for c in columns} for page, rows in enumerate(self._pages, 1)
+        ]
+
+    @property
+    def all_totals(self) -> list[Number]:
+        return [total for totals in (*self._page_totals, self.totals) for total in totals.values()]
+
+    def _summed(self, key: str) -> list[Number | Tally]:
+        return [
+            c for c in self.columns if isinstance(c, Number | Tally) and c.name in self.settings.get(key, ())
+        ]
+
+    def _total(self, column: Number | Tally, rows: range, page: int = 0) -> Number:
+        word = next(iter(phrase("page_total" if page else "total", self.style.languages).values()))
+        least, most = (column.least, column.most) if isinstance(column, Number) else (0, column.bubbles)
         settings: Json = {
             **{key: value for key, value in column.settings.items() if key in SHARED_WITH_TOTAL},
-            "name": f"{column.name}_total",
-            "label": f"{next(iter(word.values()))}: {self.style.first_wording(column.label)}",
-            "length": min(MAX_LENGTH, len(str(int(max(column.most, -column.least) * len(self.rows))))),
-            "min": min(0, column.least * len(self.rows)),
+            "name": f"{column.name}_total" + f"_{page}" * bool(page),
+            "label": f"{word}{f' {page}' * bool(page)}: {self.style.first_wording(column.label)}",
+            "length": min(MAX_LENGTH, len(str(int(max(most, -least) * len(rows))))),
+            "min": min(0, least * len(rows)),
             "total_of": f"{self.name}.{column.name}",
+            **({"total_rows": [rows[0], rows[-1]]} if page else {}),
         }
         return Number(settings, self.style)
 
     def problems(self) -> Iterator[Problem]:
-        numbers = [column.name for column in self.columns if isinstance(column, Number)]
-        for index, name in enumerate(self.settings.get("totals", ())):
-            if name not in numbers:
-                yield Problem(
-                    f".totals[{index}]", f'"{name}" is not a number column. {suggest(name, numbers)}'
-                )
+        numbers = [column.name for column in self.columns if isinstance(column, Number | Tally)]
+        for key in ("totals", "page_totals"):
+            for index, name in enumerate(self.settings.get(key, ())):
+                if name not in numbers:
+                    yield Problem(
+                        f".{key}[{index}]", f'"{name}" is not a number column. {suggest(name, numbers)}'
+                    )
+        texts = [column.name for column in self.columns if isinstance(column, Text)]
+        for name, labels in self.settings.get("row_labels", {}).items():
+            if name not in texts:
+                advice = suggest(name, texts) if texts else f'Add a text column called "{name}".'
+                yield Problem(f".row_labels.{name}", f'"{name}" is not a text column. {advice}')
+            elif len(labels) > len(self.rows):
+                yield Problem(".rows", f"is less than the row labels. Use {len(labels)} or more.")
+        later = [column.name for column in self.columns[1:]]
+        if "split_at" in self.settings and (name := self.settings["split_at"]) not in later:
+            yield Problem(".split_at", f'"{name}" is not a column after the first. {suggest(name, later)}')
+        if self.settings.get("ruled") is False and self._needs_rules:
+            yield Problem(
+                ".ruled", "split rows, and turned or shared headings, need a ruled table. Leave it out."
+            )
+
+    @property
+    def _needs_rules(self) -> bool:
+        return any(each.settings.get(key) for each in (self, *self.columns) for key in NEED_RULES)
+
+    @property
+    def ruled(self) -> bool:
+        return bool(
+            self.settings.get("ruled", self.style.dense or self.style.writing == "free" or self._needs_rules)
+        )
 
     def _path(self, row: int, column: Question) -> str:
         return f"{self.name}[{row}].{column.name}"
 
     def slots(self) -> list[Slot]:
-        cells = [Slot(self._path(row, c), c, self.name, row) for row in self.rows for c in self.columns]
-        return self.conditional(cells + [slot for total in self.totals.values() for slot in total.slots()])
+        cells = [
+            Slot(self._path(row, c), self._row_labels.get((row, c.name), c), self.name, row)
+            for row in self.rows
+            for c in self.columns
+        ]
+        return self.conditional(cells + [slot for total in self.all_totals for slot in total.slots()])
+
+    def _row(self, row: int) -> Line:
+        labels = {c.name: own.printed for c in self.columns if (own := self._row_labels.get((row, c.name)))}
+        return Line(row, {column.name: (self._path(row, column), column) for column in self.columns}, labels)
 
     def pieces(self, room: Room) -> list[Piece]:
-        rtl, inside = self.style.rtl, replace(room, in_table=True)
-        widths = self._widths(inside)
-        rooms = [replace(inside, width=width - 2 * PADDING) for width in widths]
-        answers = [self._answer(column, r) for column, r in zip(self.columns, rooms, strict=True)]
-        height = max(6, *(answer.height for answer in answers)) + (1.6 if room.tight else 1.9)
-        widths = [NUMBER_COLUMN, *widths]
-        caption = self.caption(room, self.settings.get("label", ""))
-        header = stacked([caption, self._header(rooms, widths)], 1.2, rtl=rtl)
-        pieces = []
-        for row in self.rows:
-            number = self.style.text(self.style.numeral(str(row)), size=8.5)
-            cells = [a.named(self._path(row, c)) for a, c in zip(answers, self.columns, strict=True)]
-            last = row == len(self.rows)
-            drawing = band([number, *cells], widths, height, rtl=rtl, last=last)
-            pieces.append(Piece(drawing, header, joined=row > 1, keep_with_next=last and bool(self.totals)))
-        if self.totals:
-            pieces.append(Piece(self._totals_row(rooms, widths), header, joined=True))
-        return pieces
+        def of_totals(totals: dict[str, Number], word: str) -> list[Line]:
+            cells: dict[str, tuple[str, Question]] = {
+                name: (total.name, total) for name, total in totals.items()
+            }
+            return [Line(0, cells, {}, phrase(word, self.style.languages))] if totals else []
 
-    def _answer(self, column: Question, room: Room) -> Drawing:
-        boxes = column.draw(room)
-        if column.name not in self.totals:
-            return boxes
-        width = self.totals[column.name].draw(room).width  # units stand above units
-        return Drawing(width, boxes.height).add(boxes, width - boxes.width)
-
-    def _totals_row(self, rooms: list[Room], widths: list[float]) -> Drawing:
-        cells = [
-            total.draw(room).named(total.name) if (total := self.totals.get(column.name)) else Drawing(0, 0)
-            for column, room in zip(self.columns, rooms, strict=True)
+        pages = [
+            [*map(self._row, rows), *of_totals(totals, "page_total")]
+            for rows, totals in zip(self._pages, self._page_totals, strict=True)
         ]
-        first = next(index for index, cell in enumerate(cells) if cell.width)
-        span = sum(widths[: first + 1])
-        label = self.style.text(phrase("total", self.style.languages), span, weight=BOLD, inline=True)
-        if label.width > span - PADDING:
-            label = self.style.text("=", weight=BOLD)
-        height = max(label.height, cells[first].height) + 3
-        return band(
-            [label, *cells[first:]], [span, *widths[first + 1 :]], height, rtl=self.style.rtl, last=True
-        )
-
-    def _title(self, column: Question, room: Room) -> Drawing:
-        title = self.style.text(column.label, room.width, size=7.5, weight=BOLD, align="centre")
-        return stacked([title, column.hint(room, "centre")], 0, rtl=self.style.rtl, align="centre")
-
-    def _least_width(self, column: Question, room: Room) -> float:
-        least = replace(room, width=MIN_WRITING_WIDTH if column.stretches else 0)
-        parts = [self._answer(column, least), self._title(column, least), column.heading(least)]
-        return max(MIN_COLUMN, *(part.width + 2 * PADDING for part in parts if part))
-
-    def _widths(self, room: Room) -> list[float]:
-        widths = [self._least_width(column, room) for column in self.columns]
-        spare = max(0, room.width - NUMBER_COLUMN - sum(widths))
-        stretching = [i for i, c in enumerate(self.columns) if c.stretches and "width" not in c.settings]
-        # Long titles get room first, but only what the writing columns can do without.
-        wishes = [
-            max(0, min(ROOMY_HEADER, self._title(c, room).width + 2 * PADDING) - width)
-            for c, width in zip(self.columns, widths, strict=True)
-        ]
-        for_writing = (ROOMY_WRITING_WIDTH - MIN_WRITING_WIDTH) * len(stretching)
-        granted = min(sum(wishes), max(0, spare - for_writing))
-        widths = [w + granted * wish / (sum(wishes) or 1) for w, wish in zip(widths, wishes, strict=True)]
-        growing = stretching or range(len(widths))
-        for index in growing:
-            widths[index] += (spare - granted) / len(growing)
-        return widths
-
-    def _header(self, rooms: list[Room], widths: list[float]) -> Drawing:
-        rtl = self.style.rtl
-        titles = [
-            stacked([self._title(c, r), c.heading(r) or Drawing(0, 0)], 0.6, rtl=rtl, align="centre")
-            for c, r in zip(self.columns, rooms, strict=True)
-        ]
-        height = max(4.5, *(title.height for title in titles)) + 2 * PADDING
-        return band([Drawing(0, 0), *titles], widths, height, rtl=rtl, shaded=True)
+        pages[-1] += of_totals(self.totals, "total")
+        return TableLayout(self, self.columns, pages, room).pieces(ruled=self.ruled)

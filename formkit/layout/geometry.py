@@ -1,6 +1,6 @@
 """Checks that a laid-out page can be printed, written on and read, whichever field types drew it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +8,8 @@ import shapely
 
 from formkit.drawing.shapes import Drawing, Modules, Place, Shape, Stroke, TextLine
 from formkit.errors import Problem
-from formkit.layout.page_frame import MARGIN, QUIET_ZONE, PageFrame
+from formkit.fields import Slot
+from formkit.layout.page_frame import MARGIN, PageFrame
 from formkit.template.cell_kinds import cell_kinds
 
 TOUCH = 0.05
@@ -30,6 +31,10 @@ class _Item(NamedTuple):
 
 def _bounds(shape: Shape, x: float, y: float) -> tuple[float, float, float, float]:
     match shape:
+        case TextLine(turned=True):
+            return x - ASCENT * shape.size, y - shape.width * shape.size, x + DESCENT * shape.size, y
+        case TextLine("."):
+            return x, y - DESCENT * shape.size, x + shape.width * shape.size, y
         case TextLine():
             return x, y - ASCENT * shape.size, x + shape.width * shape.size, y + DESCENT * shape.size
         case Stroke():
@@ -68,22 +73,29 @@ def _too_small(items: list[_Item], frame: PageFrame) -> Iterator[Problem]:
                 )
 
 
-def _overlapping(items: list[_Item], _: PageFrame) -> Iterator[Problem]:
+def _overlapping(items: list[_Item], frame: PageFrame) -> Iterator[Problem]:
     items = [item for item in items if isinstance(item.shape, Place | TextLine)]
     boxes = shapely.box(*np.array([item.bounds for item in items]).reshape(-1, 4).T)
     for first, second in zip(*shapely.STRtree(boxes).query(boxes), strict=True):
         one, other = items[first].bounds, items[second].bounds
         depth = min(min(one[side + 2], other[side + 2]) - max(one[side], other[side]) for side in (0, 1))
-        if first < second and depth > TOUCH and not _is_lettering(items[first], items[second]):
+        if (
+            first < second
+            and depth > TOUCH
+            and not _is_lettering(items[first], items[second], frame.spec.slots)
+        ):
             message = f"{items[second]} overlaps {items[first]} by {depth:.1f} mm. Move or shorten one."
             yield Problem(items[second].source, message)
 
 
-def _is_lettering(box: _Item, text: _Item) -> bool:
-    """A bubble may hold its letter."""
-    is_bubble = isinstance(box.shape, Place) and box.shape.kind == "mark"
+def _is_lettering(box: _Item, text: _Item, slots: Mapping[str, Slot]) -> bool:
+    """A bubble may hold its letter, and a row's cell its printed label."""
     return (
-        is_bubble
+        isinstance(box.shape, Place)
+        and (
+            box.shape.kind == "mark"
+            or bool(box.shape.field in slots and slots[box.shape.field].question.fixed)
+        )
         and isinstance(text.shape, TextLine)
         and shapely.box(*box.bounds).covers(shapely.box(*text.bounds))
     )
@@ -99,9 +111,9 @@ def _out_of_bounds(items: list[_Item], frame: PageFrame) -> Iterator[Problem]:
         yield Problem(items[index].source, message)
     marks = [shapely.box(x, y, x + w, y + h) for x, y, w, h in (*frame.mark_boxes, frame.code_box)]
     clearances = shapely.distance(shapely.box(*bounds.T), shapely.multipolygons(marks))
-    for index in np.flatnonzero(clearances < QUIET_ZONE - TOUCH):
+    for index in np.flatnonzero(clearances < frame.quiet_zone - TOUCH):
         yield Problem(
             items[index].source,
             f"{items[index]} is {clearances[index]:.1f} mm from an alignment mark or the QR code. "
-            f"Leave {QUIET_ZONE} mm clear.",
+            f"Leave {frame.quiet_zone} mm clear.",
         )

@@ -11,7 +11,7 @@ from reportlab.pdfbase import pdfdoc
 from reportlab.pdfgen.canvas import FILL_NON_ZERO, Canvas
 from reportlab.pdfgen.pathobject import PDFPathObject
 
-from formkit.drawing.logo import load_logo
+from formkit.drawing.pictures import load_picture
 from formkit.drawing.shapes import Drawing, Glyph, Modules, Picture, Rect, Stroke, TextLine
 from formkit.drawing.text import load_font
 from formkit.template.model import ATTACHMENT_NAME, Template
@@ -80,9 +80,8 @@ class _Painter:
                     self._modules(shape)
                 case Picture():
                     canvas.scale(1, -1)
-                    canvas.drawImage(
-                        ImageReader(load_logo(shape.path)), 0, -shape.height, shape.width, shape.height
-                    )
+                    picture = ImageReader(load_picture(shape.path, shape.width, shape.height))
+                    canvas.drawImage(picture, 0, -shape.height, shape.width, shape.height)
                 case TextLine():
                     self._text(shape)
             canvas.restoreState()
@@ -103,6 +102,8 @@ class _Painter:
         canvas = self.canvas
         canvas.scale(line.size / GLYPH_UNITS, -line.size / GLYPH_UNITS)
         canvas.setFillGray(line.grey)
+        if line.turned:
+            canvas.rotate(90)
         if line.text.isascii() and line.text:  # unseen, so that the PDF can be searched
             text = canvas.beginText()
             text.setFont("Helvetica", GLYPH_UNITS)
@@ -157,12 +158,14 @@ def _start(template: Template, file: BytesIO) -> Canvas:
     return canvas
 
 
-def drawn_pdf(template: Template, pages: Sequence[Drawing], stamps: Iterable[Drawing]) -> bytes:
-    """One page for each stamp, over each of `pages` in turn. Each of those is stored only once."""
+def drawn_pdf(
+    template: Template, pages: Sequence[Drawing], stamps: Iterable[Drawing], key_pages: Sequence[Drawing] = ()
+) -> bytes:
+    """One page for each stamp, over each of `pages` in turn, and then the key pages. Each is stored once."""
     file = BytesIO()
     canvas = _start(template, file)
     painter, (_, height) = _Painter(canvas), _page_size(template, 0)
-    for index, page in enumerate(pages):
+    for index, page in enumerate([*pages, *key_pages]):
         canvas.beginForm(f"page{index}")
         painter.paint(page)
         canvas.endForm()
@@ -170,6 +173,9 @@ def drawn_pdf(template: Template, pages: Sequence[Drawing], stamps: Iterable[Dra
         canvas.translate(0, height - stamp.height * POINTS_PER_MM)  # hang the drawing from the top edge
         canvas.doForm(f"page{index % len(pages)}")
         painter.paint(stamp)
+        canvas.showPage()
+    for index in range(len(key_pages)):
+        canvas.doForm(f"page{len(pages) + index}")
         canvas.showPage()
     painter.define_glyphs()
     canvas.save()

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from formkit.drawing.shapes import Drawing, Stroke
-from formkit.drawing.style import Style
+from formkit.drawing.style import Style, folded
 from formkit.errors import InputError, suggest
 from formkit.fields import Question
 from formkit.readings import BLANK
@@ -23,6 +23,10 @@ def printable(spec: Spec, path: str, text: str) -> str:
     question = spec.slots[path].question
     if question.type_name in ("barcode", "signature") and text.strip():
         raise InputError(f"{path} is a {question.type_name}, which cannot be printed. Leave it out.")
+    if question.fixed and text.strip() and folded(text) != folded(question.fixed):
+        raise InputError(
+            f'{path} is "{question.fixed}" on every sheet. Leave it out, or change "row_labels".'
+        )
     try:
         value = question.typed(" ".join(text.split()))
     except InputError as error:

@@ -360,4 +360,4 @@ def template_schema() -> Json:
         "runs": list_of(record(run, "id", "batches")),
         "pages": list_of(record(page, "size", "cells"), minItems=1),
     }
-    return document("formkit template", record({**template, "edited": text}, *template))
+    return document("formkit template", record({**template, "edited": text, "key_pages": count}, *template))

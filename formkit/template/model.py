@@ -5,6 +5,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, TypeAlias
 
 from formkit.errors import InputError, SpecError
@@ -46,6 +47,16 @@ class Page:
     cells: tuple[Cell, ...]
     marks: tuple[AlignmentMark, ...] = ()
     code: Box | None = None
+    stamped: tuple[Box, ...] = ()
+    """Where a compact frame prints the copy's number and values."""
+
+    @property
+    def varying(self) -> list[Box]:
+        """Where the frame's words differ from copy to copy. A full frame has them between its top marks."""
+        return list(self.stamped) or [
+            (x + 1.25 * side, y, after[0] - x - 1.5 * side, side)
+            for (x, y, side, _), after in pairwise(mark.box for mark in self.marks[:3])
+        ]
 
     @cached_property
     def fields(self) -> dict[str, list[int]]:
@@ -88,6 +99,9 @@ class Template:
     edited: str = ""
     """When this spec was first built, in UTC. Of two templates of one layout, the later counts."""
 
+    key_pages: int = 0
+    """How many pages of codes its PDF has after the last copy."""
+
     @property
     def id(self) -> str:
         return self.spec.id
@@ -112,6 +126,7 @@ class Template:
             "fingerprint": self.fingerprint,
             "spec": self.spec.data,
             **({"edited": self.edited} if self.edited else {}),
+            **({"key_pages": self.key_pages} if self.key_pages else {}),
             "runs": [
                 {"id": run.id, "batches": list(map(vars, run.batches))}
                 | ({"wording": {c: w._asdict() for c, w in run.wording.items()}} if run.wording else {})
@@ -138,15 +153,16 @@ def restore_template(document: Json) -> Template:
             for c in data["cells"]
         )
         marks = tuple(AlignmentMark(m["id"], tuple(m["box"])) for m in data.get("marks", ()))
-        return Page(tuple(data["size"]), cells, marks, tuple(data["code"]) if "code" in data else None)
+        code = tuple(data["code"]) if "code" in data else None
+        return Page(tuple(data["size"]), cells, marks, code, tuple(map(tuple, data.get("stamped", ()))))
 
     def run(data: Json) -> Run:
         wording = {column: Wording(**words) for column, words in data.get("wording", {}).items()}
         return Run(data["id"], tuple(Batch(**batch) for batch in data["batches"]), wording)
 
     pages, runs = tuple(map(page, document["pages"])), tuple(map(run, document["runs"]))
-    edited = document.get("edited", "")
-    return Template(Spec(document["spec"]), document["fingerprint"], document["dpi"], pages, runs, edited)
+    later = {key: document[key] for key in ("edited", "key_pages") if key in document}
+    return Template(Spec(document["spec"]), document["fingerprint"], document["dpi"], pages, runs, **later)
 
 
 def parse_template(data: bytes, source: object) -> Template:

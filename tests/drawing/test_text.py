@@ -1,6 +1,7 @@
 """Text against HarfBuzz's own glyphs. Shaped text cannot be extracted from a PDF, so glyphs are compared."""
 
-import fontpkg
+from pathlib import Path
+
 import numpy as np
 import pypdfium2 as pdfium
 import pytest
@@ -11,12 +12,13 @@ from formkit.api import SpecError, build, lay_out, parse_spec
 from formkit.drawing.phrases import PHRASES
 from formkit.drawing.shapes import TextLine
 from formkit.drawing.style import Style
+from formkit.drawing.text import bundled_fonts
 
-LATIN, DEVANAGARI, ARABIC = "Noto Sans", "Noto Sans Devanagari", "Noto Sans Arabic"
+LATIN, DEVANAGARI, ARABIC = bundled_fonts()
 
 
 def font_of(family):
-    return hb.Font(hb.Face(fontpkg.path(family).read_bytes()))
+    return hb.Font(hb.Face(Path(family).read_bytes()))
 
 
 def harfbuzz(text, family, direction="ltr", language="en"):
@@ -25,7 +27,7 @@ def harfbuzz(text, family, direction="ltr", language="en"):
     buffer.direction, buffer.language = direction, language
     buffer.guess_segment_properties()
     hb.shape(font_of(family), buffer)
-    return [(str(fontpkg.path(family)), info.codepoint) for info in buffer.glyph_infos]
+    return [(family, info.codepoint) for info in buffer.glyph_infos]
 
 
 def lines_of(text, language, width=1000, numerals="latin"):
@@ -41,7 +43,7 @@ def printed(text, language, **options):
 
 
 def unshaped(text, family):
-    return [(str(fontpkg.path(family)), font_of(family).get_nominal_glyph(ord(char))) for char in text]
+    return [(family, font_of(family).get_nominal_glyph(ord(char))) for char in text]
 
 
 @pytest.mark.parametrize("word", ["क्षेत्र", "स्वास्थ्य", "गर्भवती", "किश्त", "श्रद्धा"])
@@ -92,12 +94,20 @@ def test_the_built_in_phrases_need_no_other_font(language):
 def test_a_font_named_in_the_spec_supplies_a_missing_character(tmp_path):
     vera = str(tmp_path.joinpath(reportlab_file).parent / "fonts" / "Vera.ttf")
     data = {"id": "f", "fields": [{"type": "checkbox", "name": "a", "label": "∞"}]}
-    with pytest.raises(SpecError, match=r"U\+221E \(INFINITY\)"):
-        lay_out(parse_spec(data))
+    with pytest.raises(SpecError, match=r"U\+0C95 \(KANNADA LETTER KA\)"):
+        lay_out(parse_spec({**data, "title": "ಕ"}))
     (page,) = lay_out(parse_spec({**data, "fonts": [vera]})).drawings
     assert vera in {
         g.font for shape, _, _ in page.shapes() if isinstance(shape, TextLine) for g in shape.glyphs
     }
+
+
+@pytest.mark.parametrize(
+    "text", ["Children ≤ 5 years", "≥ ≠ ≈ ± × ÷ ° µ ½ ‰ ₹ ؋", "→ ← ⇒ ✓ ✔ ✗ ☐ ☑ ● ★ ♀ ♂ ①", "শিশু"]
+)
+def test_common_signs_print(text):
+    assert all(glyph for _, glyph in printed(text, "en"))
+    assert lines_of(text, "en")[0].text == text
 
 
 def test_the_pdf_shows_the_glyphs_where_they_were_set(tmp_path):

@@ -190,7 +190,7 @@ def test_the_advice_shows_the_forms_own_numerals():
     [
         ([{**ID, "length": 30}], {}, r'8\.0 mm too wide.* 2 digit box.*"A4", "orientation": "landscape"'),
         ([{"type": "text", "name": "a", "lines": 20}], {"paper": "A5"}, r'mm too tall.*"A4"'),
-        ([table(28)], {"max_pages": 1}, r'too long for 1 page.* \d+ mm run over.*"A3"'),
+        ([table(38)], {"max_pages": 1}, r'too long for 1 page.* \d+ mm run over.*"A3"'),
         ([ID], {"box_width": 4}, r"\$\.box_width: .*at least 5\.5"),
     ],
 )
