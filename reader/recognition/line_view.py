@@ -1,5 +1,6 @@
 """What a line network is shown of an open cell: its writing alone, at one height, pitch and contrast."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import cv2
@@ -38,6 +39,7 @@ class Look(NamedTuple):
 LOOKS = {"number": Look(9.5, 0.8, one_line=False), "word": Look(8, 0.6, one_line=True)}
 
 
+@lru_cache(maxsize=256)
 def bar(rows: float, columns: float) -> Array:
     return np.ones((int(rows) | 1, int(columns) | 1), np.uint8)
 
