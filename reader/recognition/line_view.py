@@ -67,10 +67,13 @@ def without_rules(dark: Grey) -> tuple[Grey, Grey]:
 def _band(solid: Array, least: float) -> tuple[float, float]:
     """The middle and half the height of the rows that hold the cell's own writing."""
     rows = len(solid)
-    profile, at = solid.sum(axis=1, dtype=np.float32) ** 0.8 + 0.01, np.arange(rows, dtype=np.float32)
+    profile, at = (
+        cv2.reduce(solid, 1, cv2.REDUCE_SUM, dtype=cv2.CV_32F).ravel() ** 0.8 + 0.01,
+        np.arange(rows, dtype=np.float32),
+    )
     middle, reach = rows / 2, 0.42 * rows
     for _ in range(3):
-        weights = profile * np.exp(-(((at - middle) / reach) ** 4))
+        weights = profile * np.exp(-np.square(np.square((at - middle) / reach)))
         weights /= weights.sum()
         middle = float(weights @ at)
         spread = float(weights @ (at - middle) ** 2) ** 0.5
@@ -117,7 +120,7 @@ class Writing:
         self._peak = float(strokes[len(dark) // 8 : len(dark) - len(dark) // 8].max())
         self.is_empty = self._peak < FAINTEST * 255
         if not self.is_empty:
-            solid = (strokes > 0.35 * self._peak).view(np.uint8)
+            solid = (strokes > int(0.35 * self._peak)).view(np.uint8)
             self.middle, self.reach = _band(own_line(solid), 0.15) if look.one_line else _band(solid, 0.2)
             self._stretch = _stretch(solid, self.middle, self.reach, look)
 
@@ -134,7 +137,7 @@ class Writing:
             how = cv2.INTER_AREA if rows > 1.4 * HEIGHT else cv2.INTER_LINEAR
             return cv2.resize(padded[top + rows : top + 2 * rows], size, interpolation=how)
 
-        inked = (window(self._level)[2:-2].max(axis=0, keepdims=True) > 0.22 * self._peak).view(np.uint8)
+        inked = (window(self._level)[2:-2].max(axis=0, keepdims=True) > int(0.22 * self._peak)).view(np.uint8)
         kept = window(self._dark)[:, cv2.dilate(inked, bar(1, 2 * MARGIN))[0] > 0]
         if not kept.size:
             return None

@@ -30,6 +30,8 @@ SHARED = 0.3
 TAIL = 0.3
 """Ink that hangs in from another row by less than this share of a line is no entry."""
 
+_NEARNESS = 1 - np.abs(np.arange(2 - MARGIN, MARGIN - 2)) / (1.5 * MARGIN)
+
 
 class Found(NamedTuple):
     dark: Grey
@@ -76,14 +78,18 @@ def _rules(dark: Grey) -> tuple[Grey, Grey]:
     return level, along(bar(1, 3), bar(1.1 * LINE, 1))
 
 
+def _means(dark: Grey, axis: int) -> Array:
+    return cv2.reduce(dark, axis, cv2.REDUCE_AVG, dtype=cv2.CV_32F).ravel()
+
+
 def _edges(rules: Array, printed: Array) -> tuple[int, int]:
     """Where the cell begins and ends along one axis, given the mean darkness of rules on scan and blank."""
     edges = []
     for expected in (MARGIN, len(rules) - MARGIN):
-        near = np.arange(expected - MARGIN + 2, expected + MARGIN - 2)
-        found = rules[near] * (1 - np.abs(near - expected) / (1.5 * MARGIN))
+        near = slice(expected - MARGIN + 2, expected + MARGIN - 2)
+        found = rules[near] * _NEARNESS
         is_ruled = printed[near].max() > STROKE and found.max() > STROKE / 2
-        edges.append(int(near[found.argmax()]) + 1 if is_ruled else expected)
+        edges.append(near.start + int(found.argmax()) + 1 if is_ruled else expected)
     return (edges[0], edges[1]) if edges[1] - edges[0] > SPECK else (MARGIN, len(rules) - MARGIN)
 
 
@@ -112,9 +118,9 @@ def _strokes(dark: Grey, rules: Grey, printed: Printed, inside: tuple[slice, sli
     # A rule is darker in some places than all along, so more than itself is taken away.
     ink = cv2.subtract(cv2.subtract(dark, cv2.add(rules, rules)), printed.other)
     strength = int(cv2.blur(ink[inside], (2, 2)).max())
-    solid = (ink > max(0.6 * STROKE, 0.25 * strength)).view(np.uint8)
+    solid = (ink > round(max(0.6 * STROKE, 0.25 * strength))).view(np.uint8)
     # Strokes are joined again where a rule was taken out of them.
-    crossing = cv2.morphologyEx(solid, cv2.MORPH_CLOSE, bar(7, 7)).astype(bool) & (dark > 0.3 * strength)
+    crossing = cv2.morphologyEx(solid, cv2.MORPH_CLOSE, bar(7, 7)).view(bool) & (dark > strength * 3 // 10)
     return solid | crossing, strength
 
 
@@ -142,25 +148,27 @@ def _share_out(parts: Array, stats: Array, rows: slice, columns: slice) -> tuple
 def own_writing(dark: Grey, printed: Printed) -> Found | None:
     """None if the cell is empty."""
     level, upright = _rules(dark)
-    rows = slice(*_edges(level[:, MARGIN:-MARGIN].mean(axis=1), printed.rows))
-    columns = slice(*_edges(upright[MARGIN:-MARGIN].mean(axis=0), printed.columns))
+    rows = slice(*_edges(_means(level[:, MARGIN:-MARGIN], 1), printed.rows))
+    columns = slice(*_edges(_means(upright[MARGIN:-MARGIN], 0), printed.columns))
     solid, strength = _strokes(dark, cv2.max(level, upright), printed, (rows, columns))
     if strength < STROKE:
         return None
-    _, parts, stats, _ = cv2.connectedComponentsWithStats(solid)
+    _, parts, stats, _ = cv2.connectedComponentsWithStatsWithAlgorithm(solid, 8, cv2.CV_32S, cv2.CCL_GRANA)
     own, spills = _share_out(parts, stats, rows, columns)
     if not own.any():
         return None
-    ink = own[parts].view(np.uint8)
+    ink = own.view(np.uint8).take(parts)
     left, top, width, height = cv2.boundingRect(ink)
     box = np.s_[max(0, top - 3) : top + height + 3, max(0, left - 8) : left + width + 8]
-    foreign = cv2.dilate(solid[box], bar(3, 3)) | printed.other[box] | (upright[box] > STROKE / 2)
+    foreign = cv2.dilate(solid[box], bar(3, 3)) | printed.other[box] | (upright[box] > STROKE // 2)
     foreign = (foreign > 0) & (cv2.dilate(ink[box], bar(3, 3)) == 0)
     clean = np.where(foreign, np.minimum(level[box], dark[box]), dark[box])
-    middle = slice(top + round(0.3 * height), top + round(0.7 * height))
-    pen_line = level[middle, left : left + width].mean(axis=1) * (printed.rows[middle] < STROKE)
-    clear = np.abs(np.arange(len(dark))[middle, None] - (rows.start, rows.stop)).min(axis=1) > SPECK
-    struck = height > TAIL * LINE and (pen_line * clear).max() > 0.4 * strength
+    # The middle of the writing, clear of the cell's own rules.
+    middle = slice(
+        max(top + height * 3 // 10, rows.start + SPECK), min(top + height * 7 // 10, rows.stop - SPECK)
+    )
+    line = level[middle, left : left + width][printed.rows[middle] < STROKE]
+    struck = height > TAIL * LINE and line.size and _means(line, 1).max() > 0.4 * strength
     spare = max(round(0.2 * height), (round(0.7 * LINE) - len(clean)) // 2)
     framed = (cv2.copyMakeBorder(part, spare, spare, 0, 0, cv2.BORDER_CONSTANT) for part in (clean, ink[box]))
     return Found(*framed, strength=strength / 255, spills=spills, struck=bool(struck))
