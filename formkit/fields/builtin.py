@@ -12,6 +12,7 @@ from formkit.fields.letters import Letters
 from formkit.fields.matrix import Matrix
 from formkit.fields.number import Number
 from formkit.fields.phone import Phone
+from formkit.fields.picture import Illustration
 from formkit.fields.prose import Heading, Note, PageBreak
 from formkit.fields.qr import Qr
 from formkit.fields.signature import Signature
@@ -24,6 +25,6 @@ for kind in (
     *(Digits, Number, Phone, Date, Time, Letters),
     *(Checkbox, Choice, Matrix, Tally, BubbleDigits),
     *(Qr, Barcode, Text, Signature),
-    *(Table, Row, Group, Heading, Note, PageBreak),
+    *(Table, Row, Group, Heading, Note, Illustration, PageBreak),
 ):
     register(kind)
