@@ -4,11 +4,15 @@ import ctypes
 import os
 import signal
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from threading import RLock
+from functools import partial
 
-_in_turn = RLock()  # two threads would each restore what the other had silenced
+CREATION_SECONDS = 0.1
+"""Enough to create a process. Waiting until it has loaded its libraries takes seconds."""
+
+_in_turn = threading.RLock()  # two threads would each restore what the other had silenced
 
 
 @contextmanager
@@ -28,16 +32,44 @@ def quietly() -> Iterator[None]:
 
 @contextmanager
 def ctrl_c_held() -> Iterator[None]:
-    """Processes that start in the block never hear Ctrl+C. Half started, each would print a traceback."""
+    """Ctrl+C waits for the block's end, and processes that start in it never hear it.
+
+    Half started, each of them would print a traceback.
+    """
     if sys.platform == "win32":
-        ctypes.windll.kernel32.SetConsoleCtrlHandler(None, True)
-        try:
+        with _handled_later(), _deaf_at_first():
             yield
-        finally:
-            ctypes.windll.kernel32.SetConsoleCtrlHandler(None, False)
     else:
         before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         try:
             yield
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+@contextmanager
+def _handled_later() -> Iterator[None]:
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    heard = []
+    before = signal.signal(signal.SIGINT, lambda number, _: heard.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
+        if heard:
+            signal.raise_signal(signal.SIGINT)
+
+
+@contextmanager
+def _deaf_at_first() -> Iterator[None]:
+    """On Windows a new process inherits deafness to Ctrl+C. Here it is brief, since the key is lost."""
+    deafen = partial(ctypes.windll.kernel32.SetConsoleCtrlHandler, None)  # type: ignore[attr-defined]
+    deafen(True)
+    (timer := threading.Timer(CREATION_SECONDS, deafen, [False])).start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+        deafen(False)

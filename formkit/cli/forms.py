@@ -43,6 +43,7 @@ def check(spec: SpecPath, plugin: Plugins = None) -> None:
 
     template = api.check(spec).template
     print(f"{spec} is fine: {len(template.spec.slots)} values on {len(template.pages)} page(s).")
+    _mention_key(template.key_pages)
 
 
 @app.command()
@@ -77,6 +78,12 @@ def build(
             print(f"{name} has no value on {missing * copies} form(s). To give one, add --set {name}=VALUE.")
     count = len(values) * copies
     print(f"Wrote {form.pdf}, with {count:,} form(s). Print it, and keep its folder for `formkit read`.")
+    _mention_key(form.template.key_pages)
+
+
+def _mention_key(pages: int) -> None:
+    if pages:
+        print(f"The last {pages} page(s) of the PDF are the key of codes. Print one for each field worker.")
 
 
 def _settings(given: list[str]) -> dict[str, str]:

@@ -40,6 +40,7 @@ def build(
     if run is not None and not re.fullmatch("[A-Za-z0-9_-]{1,12}", run):
         raise InputError(f'The run id "{run}" is not allowed. Use up to 12 Latin letters and digits.')
     layout = lay_out(spec)
+    spec = layout.template.spec  # with what the layout has settled, such as the rows on each page
     total = len(values) * copies * len(layout.drawings)
     if not 1 <= total <= MAX_PRINTED_PAGES:
         raise InputError(
@@ -64,7 +65,7 @@ def build(
         attached = template.as_attached(own.id)
         if run and len(runs) == 1 and (not previous or previous.spec.data == spec.data):
             attached = replace(attached, edited="")  # a named run gives the same PDF in any new folder
-        pdf = drawn_pdf(attached, layout.drawings, _stamps(layout, own))
+        pdf = drawn_pdf(attached, layout.drawings, _stamps(layout, own), layout.key_pages)
         return save_form(template, pdf, out)
 
 

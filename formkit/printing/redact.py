@@ -34,9 +34,8 @@ def redacted(pdf: Path, after: Template) -> bytes:
 
 def _run_shown(document: pdfium.PdfDocument, template: Template) -> Run | None:
     """A PDF of the first release carries other runs too. Its own is named under the copy number."""
-    fitting = [
-        r for r in template.runs if sum(b.copies for b in r.batches) * len(template.pages) == len(document)
-    ]
+    pages = len(document) - template.key_pages
+    fitting = [r for r in template.runs if sum(b.copies for b in r.batches) * len(template.pages) == pages]
     if len(fitting) > 1:
         with closing(document[0]) as page, closing(page.get_textpage()) as text:
             words = text.get_text_range().split()

@@ -149,8 +149,8 @@ def save_form(template: Template, pdf: bytes, folder: Path) -> Form:
         write_bytes(kept, old)
         if before:
             write_bytes(kept.with_name(kept.stem + SUFFIX), before.to_json())
+    write_bytes(form.template_path, template.to_json())  # first, so that no PDF is ever without its lists
     write_bytes(form.pdf, pdf)
-    write_bytes(form.template_path, template.to_json())
     return form
 
 

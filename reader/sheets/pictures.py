@@ -51,12 +51,12 @@ def boxes_of(page: Page, path: str) -> list[Box]:
 
 
 def cover_code(picture: Grey, page: Page, shade: int) -> None:
-    """The QR code, and the line above it that spells its values out. The marks at that line's ends stay."""
+    """The QR code, and the line that spells its values out. The marks at that line's ends stay."""
     if page.code:
         marks = [window(picture, page, [mark.box], 0) for mark in page.marks]
         kept = [picture[mark].copy() for mark in marks]
-        picture[window(picture, page, [(0, 0, page.size[0], page.code[1])], 0)] = shade
-        picture[window(picture, page, [page.code], page.code[2] / 20)] = shade
+        for box in (*page.varying, page.code):
+            picture[window(picture, page, [box], page.code[2] / 20)] = shade
         for mark, pixels in zip(marks, kept, strict=True):
             picture[mark] = pixels
 
