@@ -1,13 +1,12 @@
 """What an export may see of a results folder. A copy for sharing loses its personal data here."""
 
 from collections.abc import Callable, Iterator
-from functools import cached_property
 from pathlib import Path
 
 from formkit.errors import InputError
 from reader.exports.limits import Limits
 from reader.exports.sharing import Sharing
-from reader.indicators.knowledge import OpenQuestions
+from reader.indicators.knowledge import open_questions
 from reader.indicators.periods import Span
 from reader.sheets import views
 from reader.sheets.entries import REVIEW
@@ -50,10 +49,6 @@ class Dataset:
             if sheet := self.limits.applied(exclusion.sheet):
                 yield exclusion._replace(sheet=self._sharing.sheet(sheet) if self._sharing else sheet)
 
-    @cached_property
-    def questions(self) -> OpenQuestions:
-        return OpenQuestions(self.store)
-
     def pictures(self, sheet: Sheet) -> dict[str, bytes]:
         """A JPEG, by path, of each text or signature field that has writing in it."""
         return self.cutter(sheet)()
@@ -71,7 +66,7 @@ class Dataset:
     def awaits_review(self, sheet: Sheet) -> bool:
         """Whether it has a doubtful value, or people have yet to say whether all of it counts."""
         entries = (entry for sheet_page in sheet.pages for entry in sheet_page.entries.values())
-        return bool(self.questions.of(sheet)) or any(entry.status == REVIEW for entry in entries)
+        return any(entry.status == REVIEW for entry in entries) or bool(open_questions(self.store, sheet))
 
     def month_read(self, sheet: Sheet) -> str:
         return read_at(self.store, sheet.id)[:7]

@@ -145,7 +145,9 @@ class _Layout:
         order = {
             key: n for n, key in enumerate((id, i) for id, c in self._counts.items() for i in c.indicators)
         }
-        for id, line in sorted(lines, key=lambda each: order[each[0], each[1].indicator.name]):
+        for id, line in sorted(
+            lines, key=lambda each: (order[each[0], each[1].indicator.name], each[1].rank)
+        ):
             name, label = line.indicator.name, line.indicator.label
             words = label if isinstance(label, str) else " / ".join(label.values())
             grid.setdefault((id, name, words, *self._answers(id, name, line.group, line.unit)), {})[

@@ -68,9 +68,9 @@ class OdkForm:
     def _filled(self, sheet: Sheet, pictures: Mapping[str, bytes]) -> Submission:
         return Submission(self.structure, self._calculations, sheet, pictures, self._offset)
 
-    def digest(self, sheet: Sheet) -> str:
-        """That of its submission, if none of its pictures is purged. It is had without cutting them out."""
-        return self._filled(sheet, dict.fromkeys(self._written(sheet), b"")).digest
+    def without_files(self, sheet: Sheet) -> Submission:
+        """It names all its pictures, purged or not. That takes no time, since none is cut out."""
+        return self._filled(sheet, dict.fromkeys(self._written(sheet), b""))
 
     def submission(self, sheet: Sheet) -> Submission:
         cut = self._data.pictures(sheet) if (wanted := self._written(sheet)) else {}

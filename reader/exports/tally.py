@@ -5,11 +5,12 @@ from decimal import Decimal
 
 from formkit.errors import InputError
 from reader.exports.codebook import options_of
-from reader.indicators.knowledge import OpenQuestions, surely_in_use
+from reader.indicators.knowledge import open_questions, surely_in_use
 from reader.sheets.entries import IMAGE, REVIEW, Entry
 from reader.sheets.names import FieldName
 from reader.sheets.typed_values import NUMBER, as_date
 from reader.sheets.views import Column, Exclusion, FormRecord, Sheet
+from reader.store.database import Store
 
 STATES = ("settled", "pending", "excluded")
 SETTLED, PENDING, EXCLUDED = range(3)
@@ -21,10 +22,8 @@ SHEETS: Line = ("(sheets)", "", "count")
 
 
 class Tally:
-    def __init__(
-        self, form: FormRecord, by: list[FieldName], date: FieldName | None, questions: OpenQuestions
-    ) -> None:
-        self._questions = questions
+    def __init__(self, form: FormRecord, by: list[FieldName], date: FieldName | None, store: Store) -> None:
+        self._store = store
         self.form, self._date, self._keys = form, date, [date, *by] if date else by
         self._by_unit = set(filter(form.has_several_units, form.reworded))
         tables = {key.table for key in self._keys} - {None}
@@ -53,7 +52,7 @@ class Tally:
 
     def add(self, sheet: Sheet, month: str | None, exclusion: Exclusion | None = None) -> None:
         """With an `exclusion`, only what it names is added."""
-        head, entries, asked = sheet.rows(None).get(0, {}), sheet.entries, self._questions.of(sheet)
+        head, entries, asked = sheet.rows(None).get(0, {}), sheet.entries, open_questions(self._store, sheet)
         slots = sheet.template.spec.slots
         for table in self._tables:
             columns = [(str(FieldName(table, column)), column) for column in self.form.tables[table]]

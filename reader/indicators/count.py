@@ -13,7 +13,7 @@ from formkit.rules.indicators import Formula, Indicator, Split, denominator
 from formkit.rules.terms import Names
 from formkit.spec.model import Spec, Wording
 from formkit.template.model import Template
-from reader.indicators.knowledge import Absent, Doubtful, Known, OpenQuestions, is_open, known, surely_in_use
+from reader.indicators.knowledge import Absent, Doubtful, Known, is_open, known, open_questions, surely_in_use
 from reader.indicators.measures import LOST, PENDING, SETTLED, Measure, Verdict
 from reader.sheets.entries import Entry
 from reader.sheets.views import FormRecord, Sheet
@@ -131,7 +131,6 @@ class Count:
         self, store: Store, spec: Spec, indicators: list[Json], *, solar: bool | None = None
     ) -> None:
         self._store, self._spec, self._solar = store, spec, solar
-        self._questions = OpenQuestions(store)
         prepared = partial(Indicator, spec=spec, names=Names.of(spec))
         self.indicators = {settings["name"]: prepared(settings) for settings in indicators}
         self._parts = [_Part(indicator, False) for indicator in self.indicators.values()]
@@ -179,7 +178,11 @@ class Count:
         if (version := self._versions.get(fingerprint := sheet.template.fingerprint)) is None:
             version = _Version(sheet.template, self._parts, self._spec, self._solar)
             self._versions[fingerprint] = version
-        entries, questions, units = sheet.entries, self._questions.of(sheet), self._other_units(sheet)
+        entries, questions, units = (
+            sheet.entries,
+            open_questions(self._store, sheet),
+            self._other_units(sheet),
+        )
         known_here = self._values(sheet, version, entries, LOOSE in questions)
         day_read = ""
         for table, measures in version.measures.items():

@@ -1,6 +1,5 @@
 """What is known of a sheet: which values are settled, and whether a row or the sheet counts at all."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from enum import Enum
 from typing import NamedTuple, TypeAlias
@@ -11,7 +10,8 @@ from formkit.rules.terms import is_answered
 from reader.sheets.entries import IMAGE, REVIEW, Entry
 from reader.sheets.views import Sheet
 from reader.store.database import Store
-from reader.store.tasks import DUPLICATE, LOOSE, STRUCK, count_tasks, first_tasks
+from reader.store.exported import tasks_of_page
+from reader.store.tasks import DUPLICATE, LOOSE, STRUCK
 
 
 class Absent(Enum):
@@ -42,18 +42,13 @@ def is_open(value: Known) -> bool:
     return isinstance(value, Doubtful) or value in (Absent.AWAITED, UNTYPED)
 
 
-class OpenQuestions:
-    """What people have yet to say of whole pages and rows: struck out, there twice, or lacking pages."""
-
-    def __init__(self, store: Store) -> None:
-        self._of_page: dict[str, set[str]] = defaultdict(set)
-        for kind in (STRUCK, DUPLICATE, LOOSE):
-            for page, row in first_tasks(store, kind, count_tasks(store, kind)):
-                self._of_page[page].add(LOOSE if kind == LOOSE else row)
-
-    def of(self, sheet: Sheet) -> set[str]:
-        """Rows such as `members[3]`, "" if a whole page may not count, and `LOOSE`."""
-        return set[str]().union(*(self._of_page.get(page.id, ()) for page in sheet.pages))
+def open_questions(store: Store, sheet: Sheet) -> set[str]:
+    """What people have yet to say of it: rows such as `members[3]` that look struck out, "" if a whole
+    page does or may be there twice, and `LOOSE` if it lacks pages."""
+    tasks = (
+        task for page in sheet.pages for task in tasks_of_page(store, page.id, (STRUCK, DUPLICATE, LOOSE))
+    )
+    return {LOOSE if kind == LOOSE else row for kind, row in tasks}
 
 
 def surely_in_use(row: Iterable[Slot], entries: Mapping[str, Entry]) -> bool:

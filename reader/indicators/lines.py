@@ -1,6 +1,5 @@
 """Puts figures in order, and joins the two sides of each ratio."""
 
-from collections.abc import Iterator
 from decimal import ROUND_HALF_UP, Decimal
 from typing import NamedTuple
 
@@ -39,6 +38,11 @@ class Line(NamedTuple):
         return self.figure.pending if self.below is None else self.waiting
 
     @property
+    def rank(self) -> list[tuple[int, float, str]]:
+        """Of its group."""
+        return list(map(_rank, self.indicator.by, self.group))
+
+    @property
     def waiting(self) -> int:
         return max(self.figure.waiting, self.below.waiting if self.below else 0)
 
@@ -59,17 +63,12 @@ def _rank(split: Split, answer: str) -> tuple[int, float, str]:
     return place, as_number(answer) or 0, answer
 
 
-def lines_of(indicators: dict[str, Indicator], figures: Figures) -> Iterator[Line]:
+def lines_of(indicators: dict[str, Indicator], figures: Figures) -> list[Line]:
     """By period, with what has no date last, and then as the spec lists them."""
     position = {name: index for index, name in enumerate(indicators)}
-    places = sorted(
-        {place._replace(below=False) for place in figures},
-        key=lambda place: (
-            (not place.period, place.period, position[place.indicator], place.unit),
-            list(map(_rank, indicators[place.indicator].by, place.group)),
-        ),
-    )
-    for place in places:
+    lines = []
+    for place in {place._replace(below=False) for place in figures}:
         indicator = indicators[place.indicator]
         below = figures.get(place._replace(below=True), Figure()) if "out_of" in indicator.settings else None
-        yield Line(indicator, place.period, place.unit, place.group, figures.get(place, Figure()), below)
+        lines.append(Line(indicator, *place[2:], figures.get(place, Figure()), below))
+    return sorted(lines, key=lambda n: (not n.period, n.period, position[n.indicator.name], n.unit, n.rank))

@@ -13,11 +13,13 @@ from reader.sheets import views
 from reader.sheets.wording import worded
 from reader.store.blocks import Blocks
 from reader.store.database import Store
-from reader.store.reasons import DISMISSED, MAY_BE_DUPLICATE, PAGES_MISSING, VOIDED
+from reader.store.decisions import NOT_A_FORM, TAKEN_AGAIN, set_aside_as
+from reader.store.reasons import MAY_BE_DUPLICATE, PAGES_MISSING, VOIDED
 from reader.store.triggers import PAGES
 from reader.tables.cache import Cache
 
 LISTED = 200
+UNREAD = ("failed", "foreign")
 OUTCOMES = {
     "read": "Their values are in the tables.",
     "duplicate": "Further pictures of a sheet that is counted once. Nothing to do.",
@@ -86,15 +88,19 @@ def _tally(store: Store, places: range) -> Json:
         counts[page.status] += 1
         if page.status == "read" and VOIDED.within(page.why):
             voided += 1
-        elif DISMISSED.within(page.why) or NOT_A_SCAN.within(page.why):
+        elif page.status in UNREAD and _needs_nothing(store, page):
             dismissed += 1
         elif matter := _matter_with(page):
             matters[matter].append(_listed(row, page))
     return {"counts": counts, "voided": voided, "dismissed": dismissed, **matters}
 
 
+def _needs_nothing(store: Store, page: views.PageRecord) -> bool:
+    return NOT_A_SCAN.within(page.why) or set_aside_as(store, page.id) in (NOT_A_FORM, TAKEN_AGAIN)
+
+
 def _matter_with(page: views.PageRecord) -> str:
-    if page.status in ("failed", "foreign"):
+    if page.status in UNREAD:
         return "unread"
     if any(reason.within(page.why) for reason in PAGES_MISSING):
         return "incomplete"

@@ -10,6 +10,7 @@ import jinja2
 from formkit.files import write_bytes
 from reader.privacy.masking import masked
 from reader.report.answers import gather_answers
+from reader.report.charts import gather_charts
 from reader.report.copies import gather_copies
 from reader.report.fonts import embedded_fonts
 from reader.report.pages import OUTCOMES, gather_pages
@@ -70,11 +71,12 @@ def write_report(store: Store, path: Path | None = None) -> Path:
 def update_report(store: Store, path: Path, blocks: Blocks, cache: Cache) -> None:
     forms: list[dict[str, Any]] = [
         {
-            "title": versions[-1].spec.style.wordings(versions[-1].spec.title),
-            "answers": gather_answers(store, versions, blocks, cache),
-            "copies": gather_copies(store, versions, blocks, cache),
+            "title": form.versions[-1].spec.style.wordings(form.versions[-1].spec.title),
+            "answers": gather_answers(store, form.versions, blocks, cache),
+            "copies": gather_copies(store, form.versions, blocks, cache),
+            "charts": gather_charts(store, form, blocks, cache),
         }
-        for versions in (form.versions for form in views.forms(store))
+        for form in views.forms(store)
     ]
     work = work_left(store)
     kinds = {kind: WORK.get(kind, OTHER_WORK) for kind in work}

@@ -208,3 +208,9 @@ def batches(store: Store) -> list[str]:
 def sheets_of_batches(store: Store, names: list[str]) -> set[str]:
     query = f"SELECT sheet {FIRST_PAGES} AND batch IN (SELECT value FROM json_each(?))"
     return set(store.column(query, json.dumps(names)))
+
+
+def tasks_of_page(store: Store, sheet_page: str, kinds: tuple[str, ...]) -> list[tuple[str, str]]:
+    """Each one's kind and field. They keep a sheet from going out."""
+    query = f"SELECT kind, field FROM tasks WHERE sheet_page = ? AND +kind IN ({', '.join('?' * len(kinds))})"
+    return store.rows(query, sheet_page, *kinds)

@@ -10,6 +10,8 @@ from reader.sheets.tasks import unread_pages
 from reader.store.database import Store
 from reader.store.decisions import DISMISS
 from tests.support.bench import FILLED, PHONE, TWO_PAGES, Bench
+from tests.support.clinic import CLINIC, session
+from tests.support.desk import Desk
 from tests.support.office import run_formkit
 
 
@@ -111,3 +113,21 @@ def test_missing_pages_are_named(tmp_path):
 )
 def test_phone_numbers_in_names_are_masked_and_dates_are_not(name, shown):
     assert masked(name) == shown
+
+
+def test_indicators_are_drawn_over_time_and_follow_corrections(tmp_path):
+    spec = CLINIC | {
+        "indicators": [*CLINIC["indicators"], {"name": "named", "table": "children", "by": "name"}]
+    }
+    desk = Desk(tmp_path, spec)
+    desk.add(session(("f", 9, 110), ("m", 9, 100), visit="2026-01-05"))
+    sheet = desk.add(session(("f", 9, 110), ("f", 9, 120), visit="2026-03-05"), doubtful=["children[2].muac"])
+    desk.add(session(("f", 9, 110), visit="2062-03-05"))
+    desk.correct(sheet, "children[1].name", "Sunita")
+    html, text = report_of(desk)
+    assert "SAM cases 2026-01 2026-02 2026-03 All 2 – 1 +1 Female 1 – 1 +1 Male 1 – –" in text
+    assert "sam_rate per 100 2026-01 2026-02 2026-03 All 100 – 50 ?" in text
+    assert "of another unit: 1." in text
+    assert "Sunita" not in html
+    desk.correct(sheet, "children[2].muac", "112")
+    assert "All 2 – 2 Female 1 – 2 Male" in report_of(desk)[1]
