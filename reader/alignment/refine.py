@@ -1,6 +1,7 @@
 """Turns a rough homography into a warp that follows the paper, and checks it against the print."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 
 import cv2
@@ -8,6 +9,7 @@ import numpy as np
 
 from reader.alignment.anchors import Anchors, anchors_of, follow, soft
 from reader.alignment.blank_page import BlankPage
+from reader.alignment.rules import RULE_PLAY, rule_shifts, rules_of
 from reader.alignment.warp import Warp, is_plausible, mesh_shape, project, scaling
 from reader.arrays import Array, Grey, Points
 from reader.pages.lighting import evened, shrunk
@@ -45,6 +47,10 @@ SLID = 25
 
 FADED = 1.2
 """How many times more contrast the blank must have for a picture's to be raised."""
+
+LEAST_SEEDS = 4
+STEP = 110
+"""Picture pixels by which a ruled table is followed at a time: a book's curve changes little over 25 mm."""
 
 
 @dataclass(frozen=True)
@@ -97,13 +103,67 @@ class Alignment:
 
 
 def refine(scan: Grey, blank: BlankPage, homography: Array) -> Alignment:
-    anchors = anchors_of(blank)
-    warp = Warp(blank.size, homography)
-    magnification = warp.magnification()
+    alignment = _settle(scan, blank, Warp(blank.size, homography))
+    if (
+        blank.template.adopted
+        and alignment.found.sum() < NEARLY_ALL * alignment.in_view.sum()
+        and rules_of(blank)
+    ):
+        along_rules = _along_rules(scan, alignment)
+        return along_rules if along_rules and along_rules.agreement > alignment.agreement else alignment
+    return alignment
+
+
+def _straightener(scan: Grey, magnification: float) -> Callable[[Warp], Grey]:
     shrink = 1 / max(1, round(magnification - 0.2))
     source = shrunk(scan, shrink)
+    return lambda warp: evened(replace(warp, homography=scaling(shrink) @ warp.homography).straighten(source))
+
+
+def _along_rules(scan: Grey, start: Alignment) -> Alignment | None:
+    """For a ruled table in a bound book, or one whose rules differ from page to page.
+
+    All its crossings look alike, so they are followed step by step from the print that has no lookalike.
+    """
+    anchors, warp = anchors_of(start.blank), start.warp
+    straightened, points = _straightener(scan, warp.magnification()), anchors.points
+    apart = np.linalg.norm(points[:, None] - points, axis=2)
+    reached = start.found & anchors.distinctive
+    if reached.sum() < LEAST_SEEDS:
+        return None
+    scanned, tried = warp.locate(points), reached.copy()
+    for _ in range(2 * max(start.blank.size) // STEP):
+        warp = _bent_to(warp, anchors, scanned, reached)
+        near = apart[reached].min(axis=0) < STEP
+        if not (near & ~tried).any():
+            break
+        tried |= near
+        softened = soft(straightened(warp))
+        tracked = follow(anchors.printed, softened, points, 24, levels=1)
+        good = (
+            near
+            & (anchors.compare(softened, tracked)[0] > ALIKE)
+            & (np.abs(tracked - points).max(axis=1) < RULE_PLAY)
+        )
+        scanned[good], reached = warp.locate(tracked)[good], reached | good
+    warp = replace(warp, rules=rule_shifts(start.blank, straightened(warp)))
+    return _settle(scan, start.blank, warp)
+
+
+def _bent_to(warp: Warp, anchors: Anchors, scanned: Points, usable: Array) -> Warp:
+    """So stiffly that rules out of place average out, and it goes straight on beyond the anchors."""
+    basis, shape = anchors.knot_weights[usable], mesh_shape(warp.size)
+    shifts = project(scanned[usable], np.linalg.inv(warp.homography)) - anchors.points[usable]
+    bends = np.linalg.solve(basis.T @ basis + _bending_cost(*shape), basis.T @ shifts)
+    return replace(warp, bends=bends.reshape(*shape, 2))
+
+
+def _settle(scan: Grey, blank: BlankPage, warp: Warp) -> Alignment:
+    anchors = anchors_of(blank)
+    magnification = warp.magnification()
+    straightened = _straightener(scan, magnification)
     for round_number in range(ROUNDS + 1):
-        picture = evened(Warp(warp.size, scaling(shrink) @ warp.homography, warp.bends).straighten(source))
+        picture = straightened(warp)
         softened, located = soft(picture), warp.locate(anchors.points)
         in_view: Array = np.all((located >= 0) & (located < scan.shape[::-1]), axis=1)
         likeness, offsets = anchors.compare(softened, anchors.points)
@@ -116,7 +176,7 @@ def refine(scan: Grey, blank: BlankPage, homography: Array) -> Alignment:
             return Alignment(blank, _nudge(warp, anchors, offsets, close), picture, found, in_view, filled)
         if round_number == ROUNDS:
             break
-        tracked, alike = _track(anchors, softened, round_number)
+        tracked, alike = _track(anchors, softened, round_number if warp.rules is None else ROUNDS)
         if alike.sum() < LEAST_FOUND:
             break
         better = _fit(warp, anchors, warp.locate(tracked), alike)
@@ -153,7 +213,7 @@ def _smoother(anchors: Anchors, shape: tuple[int, int]) -> Array:
 def _nudge(warp: Warp, anchors: Anchors, offsets: Points, usable: Array) -> Warp:
     shape = mesh_shape(warp.size)
     bends = (_smoother(anchors, shape) @ (offsets * usable[:, None])).reshape(*shape, 2)
-    return Warp(warp.size, warp.homography, bends if warp.bends is None else bends + warp.bends)
+    return replace(warp, bends=bends if warp.bends is None else bends + warp.bends)
 
 
 @cache
@@ -171,16 +231,17 @@ def _fit(warp: Warp, anchors: Anchors, scanned: Points, usable: Array) -> Warp:
     """The warp that takes the anchors to `scanned`, ignoring those that slid to a neighbouring box."""
     points, scanned, basis = anchors.points[usable], scanned[usable], anchors.knot_weights[usable]
     # Plain RANSAC ends with least squares on all that roughly fit, so far corners keep their say.
-    homography, _ = cv2.findHomography(points, scanned, cv2.RANSAC, SLID * warp.magnification())
+    shifted = warp.shifted(points)
+    homography, _ = cv2.findHomography(shifted, scanned, cv2.RANSAC, SLID * warp.magnification())
     if not is_plausible(homography, warp.size):
         homography = warp.homography
-    shifts = project(scanned, np.linalg.inv(homography)) - points
+    shifts = project(scanned, np.linalg.inv(homography)) - shifted
     shape = mesh_shape(warp.size)
     # Start from what is known: the last round's bends if there was one, else flat paper.
-    expected = 0 if warp.bends is None else project(warp.locate(points), np.linalg.inv(homography)) - points
+    expected = 0 if warp.bends is None else project(warp.locate(points), np.linalg.inv(homography)) - shifted
     for tolerance, stiffening in ((12, 3), (6, 1), (3, 0.3), (1.5, 0.15)):
         trust = 1 / (1 + ((shifts - expected) ** 2).sum(axis=1) / tolerance**2) ** 2
         weighted = basis.T * trust
         bends = np.linalg.solve(weighted @ basis + stiffening * _bending_cost(*shape), weighted @ shifts)
         expected = basis @ bends
-    return Warp(warp.size, homography, bends.reshape(*shape, 2))
+    return replace(warp, homography=homography, bends=bends.reshape(*shape, 2))

@@ -1,6 +1,7 @@
 """Where each point of a form lies on a scan: a homography, and a mesh for the bends of the paper."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -47,6 +48,24 @@ def full_maps(coarse: Points, size: tuple[int, int]) -> list[Array]:
     return [cv2.resize(coarse[..., axis], None, fx=MAP_STEP, fy=MAP_STEP)[inner] for axis in (0, 1)]
 
 
+class RuleShifts(NamedTuple):
+    """How far each rule of a table lies from where the blank has it. Each pair is for x, then y."""
+
+    positions: tuple[Array, Array]
+    offsets: tuple[Array, Array]
+
+    def at(self, points: Points) -> Points:
+        """Between two rules it is in between, and it dies away outside the table."""
+        shifts, within = [], np.ones(points.shape[:-1])
+        for axis, (positions, offsets) in enumerate(zip(self.positions, self.offsets, strict=True)):
+            shifts.append(np.interp(points[..., axis], positions, offsets))
+            ends = positions[0] - 2 * MAP_STEP, positions[0], positions[-1], positions[-1] + 2 * MAP_STEP
+            within *= np.interp(
+                points[..., axis], np.add(ends, np.array([-1, -1, 1, 1]) * MAP_STEP), (0, 1, 1, 0)
+            )
+        return np.asarray(np.stack(shifts, axis=-1) * within[..., None])
+
+
 @dataclass(frozen=True)
 class Warp:
     size: tuple[int, int]
@@ -54,17 +73,23 @@ class Warp:
     bends: Array | None = None
     """Rows x columns x 2: how far each knot moves before the homography applies."""
 
+    rules: RuleShifts | None = None
+
+    def shifted(self, points: Points) -> Points:
+        return points if self.rules is None else points + self.rules.at(points)
+
     def _weights(self, xs: Array, ys: Array, bends: Array) -> tuple[Array, Array]:
         return knot_weights(xs, self.size[0], bends.shape[1]), knot_weights(ys, self.size[1], bends.shape[0])
 
     def locate(self, points: Points) -> Points:
+        shifted = self.shifted(points)
         if self.bends is not None:
             across, down = self._weights(points[..., 0].ravel(), points[..., 1].ravel(), self.bends)
             by_column = (down @ self.bends.reshape(len(self.bends), -1)).reshape(
                 len(down), self.bends.shape[1], 2
             )
-            points = points + (across[:, None] @ by_column).reshape(points.shape)
-        return project(points, self.homography)
+            shifted = shifted + (across[:, None] @ by_column).reshape(points.shape)
+        return project(shifted, self.homography)
 
     def magnification(self) -> float:
         """Scan pixels to a picture pixel, in the middle of the page."""
@@ -88,7 +113,7 @@ class Warp:
             )
         xs, ys = coarse_axes(self.size)
         across, down = self._weights(xs, ys, self.bends)
-        grid = np.dstack(np.meshgrid(xs, ys)) + np.dstack(
+        grid = self.shifted(np.dstack(np.meshgrid(xs, ys))) + np.dstack(
             [down @ self.bends[..., i] @ across.T for i in (0, 1)]
         )
         x, y = full_maps(project(grid, self.homography), self.size)
