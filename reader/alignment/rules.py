@@ -34,7 +34,7 @@ def _ruling(picture: Grey, axis: int) -> Array:
 
 @lru_cache(maxsize=256)
 def rules_of(blank: BlankPage) -> tuple[Array, Array] | None:
-    """The xs and ys of its rules, if it has a ruled table."""
+    """The xs and ys of its rules, if most of its cells are those of a ruled table."""
     found = []
     for axis in (0, 1):
         ruling = _ruling(blank.picture, axis)
@@ -42,7 +42,11 @@ def rules_of(blank: BlankPage) -> tuple[Array, Array] | None:
             np.pad(ruling, RULE_PLAY), 2 * RULE_PLAY + 1
         ).argmax(axis=1)
         found.append(np.flatnonzero((highest == RULE_PLAY) & (ruling > LEAST_LENGTH)))
-    return (found[0], found[1]) if min(map(len, found)) >= LEAST_RULES else None
+    if min(map(len, found)) < LEAST_RULES or not len(blank.cell_corners):
+        return None
+    top_and_bottom = blank.cell_corners[:, [0, 2], 1]
+    ruled = np.abs(top_and_bottom[..., None] - found[1]).min(axis=2).max(axis=1) < RULE_PLAY
+    return (found[0], found[1]) if ruled.mean() > 0.5 else None
 
 
 def rule_shifts(blank: BlankPage, picture: Grey) -> RuleShifts | None:
