@@ -48,6 +48,12 @@ SLID = 25
 FADED = 1.2
 """How many times more contrast the blank must have for a picture's to be raised."""
 
+BOTH_RULES = 0.78
+"""The correlation that a crossing reaches only if both of its rules are there. One alone gives up to 0.71."""
+
+ALL_BUT_A_FEW = 0.98
+"""The share of a ruled table's anchors from which its rules are not followed one by one."""
+
 LEAST_SEEDS = 4
 STEP = 110
 """Picture pixels by which a ruled table is followed at a time: a book's curve changes little over 25 mm."""
@@ -106,7 +112,7 @@ def refine(scan: Grey, blank: BlankPage, homography: Array) -> Alignment:
     alignment = _settle(scan, blank, Warp(blank.size, homography))
     if (
         blank.template.adopted
-        and alignment.found.sum() < NEARLY_ALL * alignment.in_view.sum()
+        and alignment.found.sum() < ALL_BUT_A_FEW * alignment.in_view.sum()
         and rules_of(blank)
     ):
         along_rules = _along_rules(scan, alignment)
@@ -142,7 +148,7 @@ def _along_rules(scan: Grey, start: Alignment) -> Alignment | None:
         tracked = follow(anchors.printed, softened, points, 24, levels=1)
         good = (
             near
-            & (anchors.compare(softened, tracked)[0] > ALIKE)
+            & (anchors.compare(softened, tracked)[0] > BOTH_RULES)
             & (np.abs(tracked - points).max(axis=1) < RULE_PLAY)
         )
         scanned[good], reached = warp.locate(tracked)[good], reached | good
@@ -153,6 +159,9 @@ def _along_rules(scan: Grey, start: Alignment) -> Alignment | None:
 def _bent_to(warp: Warp, anchors: Anchors, scanned: Points, usable: Array) -> Warp:
     """So stiffly that rules out of place average out, and it goes straight on beyond the anchors."""
     basis, shape = anchors.knot_weights[usable], mesh_shape(warp.size)
+    if np.ptp(anchors.points[usable], axis=0).min() > 2 * STEP:  # less says too little about perspective
+        homography = cv2.findHomography(anchors.points[usable], scanned[usable])[0]
+        warp = replace(warp, homography=homography) if is_plausible(homography, warp.size) else warp
     shifts = project(scanned[usable], np.linalg.inv(warp.homography)) - anchors.points[usable]
     bends = np.linalg.solve(basis.T @ basis + _bending_cost(*shape), basis.T @ shifts)
     return replace(warp, bends=bends.reshape(*shape, 2))

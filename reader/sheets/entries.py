@@ -1,12 +1,13 @@
 """One value of a sheet page, with how far it can be trusted."""
 
-import json
 from collections.abc import Iterable, Mapping
-from functools import partial
 from typing import NamedTuple
+
+import msgspec
 
 from reader.sheets.combine_scans import Combined
 from reader.sheets.wording import worded
+from reader.store.scans import packed
 
 OK, EMPTY, REVIEW, VERIFIED, IMAGE = "ok", "blank", "review", "verified", "image"
 
@@ -33,13 +34,10 @@ class Entry(NamedTuple):
 
 
 def pack_entries(entries: Mapping[str, Entry]) -> str:
-    return json.dumps(entries, ensure_ascii=False, separators=(",", ":"))
+    return packed(entries)
 
 
-def unpack_entries(text: str) -> dict[str, Entry]:
-    lists = json.loads(text)
-    # Every table and export waits for this, and unlike Entry._make it runs no Python for each value.
-    return dict(zip(lists, map(partial(tuple.__new__, Entry), lists.values()), strict=True))
+unpack_entries = msgspec.json.Decoder(dict[str, Entry]).decode
 
 
 def ink_of(cells: Combined, positions: Iterable[int]) -> str:

@@ -1,8 +1,10 @@
 """Each picture of a form's page with what was read on it, and the keys by which its likes are found."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
+
+import msgspec
 
 from formkit.readings import Reading
 from formkit.template.page_code import PageCode, parse_page_code
@@ -21,16 +23,18 @@ class Likeness(NamedTuple):
     ink: bytes
 
 
-def _packed(readings: Sequence[Reading]) -> str:
-    return json.dumps(readings, separators=(",", ":"))
+def packed(thing: object) -> str:
+    """As JSON. Every read, table and export waits for this, and msgspec is several times quicker."""
+    return msgspec.json.encode(
+        thing, enc_hook=lambda o: str.__str__(o) if isinstance(o, str) else o.item()
+    ).decode()
 
 
-def _unpacked(text: str) -> list[Reading]:
-    return [Reading(*reading) for reading in json.loads(text)]
+_unpacked = msgspec.json.Decoder(list[Reading]).decode
 
 
 def _columns(scan: Scan, symbols: str) -> dict[str, object]:
-    code, readings = scan.code and str(scan.code), _packed(scan.readings)
+    code, readings = scan.code and str(scan.code), packed(scan.readings)
     return {"code": code, "symbols": symbols, "readings": readings, "hand": scan.hand, "ink": scan.ink}
 
 
