@@ -19,6 +19,7 @@ from reader.privacy.plan import Plan as PurgePlan
 from reader.privacy.plan import PurgeOptions, plan_purge
 from reader.publish import HeldOpenError, publish
 from reader.purge import purge
+from reader.sending.base import SendOptions, SendPlan, SendReport
 from reader.sheets import views
 from reader.sheets.decide import correct
 from reader.sheets.entries import Entry
@@ -35,10 +36,15 @@ __all__ = [
     "PurgeOptions",
     "PurgePlan",
     "Results",
+    "SendOptions",
+    "SendPlan",
+    "SendReport",
     "Sheet",
     "Summary",
     "merge",
     "read",
+    "save_secret",
+    "saved_secret",
     "simulate",
     "watch",
 ]
@@ -151,6 +157,20 @@ def merge(folders: AnyPath | Iterable[AnyPath], out: AnyPath) -> Summary:
         return summarise(store, notes=dict.fromkeys(notes))
 
 
+def saved_secret(options: SendOptions) -> str | None:
+    """The server's password or token, from FORMKIT_SECRET or the system's keyring."""
+    from reader.sending import secrets
+
+    return secrets.saved_secret(options)
+
+
+def save_secret(options: SendOptions, secret: str) -> None:
+    """In the system's keyring."""
+    from reader.sending import secrets
+
+    secrets.save_secret(options, secret)
+
+
 class Results:
     """A results folder. Use it in a `with` block, at whose end its tables are brought up to date."""
 
@@ -185,6 +205,20 @@ class Results:
 
     def export(self, format: str, out: AnyPath, options: ExportOptions | None = None) -> Exported:
         return export(self.store, format, Path(out), options)
+
+    def plan_send(self, options: SendOptions) -> SendPlan:
+        """Says what would go and where, and connects to nothing."""
+        from reader.sending.run import plan_send  # reading pages should not wait for the HTTP client to load
+
+        return plan_send(self.store, options)
+
+    def send(
+        self, options: SendOptions, secret: str, progress: Progress = lambda done, total: None
+    ) -> SendReport:
+        """Sends what is new or corrected. After any failure, the same call carries on."""
+        from reader.sending.run import send
+
+        return send(self.store, options, secret, progress)
 
     def plan_purge(self, options: PurgeOptions) -> PurgePlan:
         """Says what would go, and changes nothing."""

@@ -171,6 +171,7 @@ def _settle(scan: Grey, blank: BlankPage, warp: Warp) -> Alignment:
     anchors = anchors_of(blank)
     magnification = warp.magnification()
     straightened = _straightener(scan, magnification)
+    enough = NEARLY_ALL if warp.rules is None else ALL_BUT_A_FEW
     for round_number in range(ROUNDS + 1):
         picture = straightened(warp)
         softened, located = soft(picture), warp.locate(anchors.points)
@@ -180,7 +181,7 @@ def _settle(scan: Grey, blank: BlankPage, warp: Warp) -> Alignment:
         filled = in_view & ~found & anchors.filled_in(softened)
         in_view &= ~filled
         close = found & (np.abs(offsets).max(axis=1) < SETTLED)
-        if close.sum() >= max(LEAST_FOUND, NEARLY_ALL * in_view.sum()):
+        if close.sum() >= max(LEAST_FOUND, enough * in_view.sum()):
             # The picture is true to a pixel, so only the cells need the last correction.
             return Alignment(blank, _nudge(warp, anchors, offsets, close), picture, found, in_view, filled)
         if round_number == ROUNDS:
