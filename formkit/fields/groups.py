@@ -88,12 +88,11 @@ class Row(Container):
         if not room.dense:
             return [1] * len(self._children)
         ample = replace(room, width=AMPLE_WIDTH)
-        return [
-            child.caption(ample).width + NARROWEST * 1.5
-            if isinstance(child, Question) and child.stretches
-            else min(room.width, width_of(child.pieces(ample)) + 1)
-            for child in self._children.values()
-        ]
+        children = list(self._children.values())
+        stretching = [child for child in children if isinstance(child, Question) and child.stretches]
+        needs = {c: min(room.width, width_of(c.pieces(ample)) + 1) for c in children if c not in stretching}
+        rest = (room.width - GUTTER * (len(children) - 1) - sum(needs.values())) / max(1, len(stretching))
+        return [needs.get(child, max(rest, 2 * NARROWEST)) for child in children]
 
     def _widths(self, room: Room) -> list[float]:
         """The shares asked for, except that a field which needs more takes it from the others."""

@@ -232,7 +232,8 @@ class RuledColumns:
                 free = height - top - small.height
                 y = top + (free - title.height - 1 if column.is_turned else (free - title.height) / 2)
                 header.add(title, x + (column.width - title.width) / 2, y)
-                header.add(small, x + (column.width - small.width) / 2, height - small.height)
+                lift = 0 if column.kind == "mark" else INSET  # options' captions have rules of their own
+                header.add(small, x + (column.width - small.width) / 2, height - small.height - lift)
                 header.add(_upright(height - top), x, top)
                 x += column.width
         return header.add(_upright(height), x).add(Rect(self.width, height, HEAVY_LINE))
@@ -267,7 +268,7 @@ class RuledColumns:
                 (x for x, c in zip(starts, self.columns, strict=False) if c.question.name in line.cells),
                 self.width,
             )
-            drawing.add(Rect(self.width, height, 0, HEADER_GREY))
+            drawing.add(Rect(self.width, height, HEAVY_LINE, HEADER_GREY))
             title = total_title(line, span - 2, style, 8.5)
             drawing.add_within(
                 title if title.height <= height else Drawing(0, 0), 0, 0, span - 2, height, "end"
