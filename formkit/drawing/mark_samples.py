@@ -8,7 +8,7 @@ from formkit.drawing.style import Style
 
 SIDE = 4.4
 PEN = 0.4
-STROKES = {
+STROKES: dict[str, list[tuple[tuple[float, float], ...]]] = {
     "tick": [((0.9, 2.4), (1.8, 3.5), (3.6, 0.9))],
     "cross": [((1, 1), (3.4, 3.4)), ((1, 3.4), (3.4, 1))],
     "dash": [((0.9, 2.2), (3.5, 2.2))],

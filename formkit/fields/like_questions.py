@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import groupby, takewhile
+from itertools import accumulate, groupby, takewhile
 from typing import TypeAlias
 
-from formkit.drawing.shapes import Drawing, Rect, centred, in_a_row, stacked
+from formkit.drawing.shapes import Drawing, Rect, Stroke, centred, in_a_row, stacked
 from formkit.drawing.style import BOLD, Label, Style, in_language
 from formkit.fields.base import BESIDE_GAP, Field, Piece, Question, Room, Words
 from formkit.fields.choice import Choice
@@ -29,7 +29,7 @@ TALLEST_CAPTION = 15.0
 
 def like_questions(fields: Mapping[str, Field], room: Room) -> dict[str, list[Piece]]:
     """The pieces of those fields that stand in such a block, by path."""
-    pieces = {}
+    pieces: dict[str, list[Piece]] = {}
     for likeness, group in groupby(fields.items(), lambda item: _likeness(item[1])):
         run = [(path, field) for path, field in group if isinstance(field, Question)]
         if likeness and len(run) > 1:
@@ -60,7 +60,7 @@ def _captions(choice: Choice, room: Room) -> list[Drawing]:
         return []
     for wrap in (most, most - 3, least):
         words = [choice.style.text(label, wrap - 1, size=6.8, align="centre") for _, label in choice.options]
-        captions = [centred(each, max(least, each.width + 1.4)) for each in words]
+        captions = [centred(each, max(least, each.width + 1.6)) for each in words]
         if sum(each.width for each in captions) <= (GRID_SHARE if wrap == least else 0.42) * room.width:
             return captions if max(each.height for each in captions) <= TALLEST_CAPTION else []
     return []
@@ -135,7 +135,8 @@ def _block(
             piece = Piece(question.finished(line, own).named(question.name))
         else:
             (piece,) = question.pieces(own)
-        pieces[path] = [piece._replace(header=header)]
+        at_an_end = len(pieces) in (0, len(run) - 2) and len(run) > 1  # so that none is left alone
+        pieces[path] = [piece._replace(header=header, keep_with_next=at_an_end)]
     return pieces
 
 
@@ -147,6 +148,8 @@ def _header(shared: Words, captions: list[Drawing], room: Room, style: Style) ->
     words = stacked(lines, 0, rtl=style.rtl)
     height = max(words.height, options.height) + 1
     header = Drawing(room.width, height + room.gap, style.rtl)
-    header.add(Rect(room.width, height, line=0, fill=HEADER_GREY + 0.04))
+    header.add(Rect(room.width, height, line=0, fill=HEADER_GREY + 0.02))
+    for start in accumulate((caption.width for caption in captions[:-1]), initial=room.width - options.width):
+        header.add(Stroke(((0, 0), (0, height * bool(captions))), 0.3, grey=1), start)
     header.add_within(words, room.number_width or 0.8, 0, width, height, "start")
     return header.add_within(options, 0, 0, room.width, height, "end")

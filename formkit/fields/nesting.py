@@ -42,7 +42,7 @@ def pieces_of(fields: Mapping[str, Field], room: Room) -> list[Piece]:
         blocks = {}
     pieces: list[Piece] = []
     problems: list[Problem] = []
-    for path, field in reversed(fields.items()):
+    for path, field in reversed(list(fields.items())):
         try:
             own = blocks.get(path, [])
             if not own or width_of(own) > room.width + SLACK:

@@ -21,7 +21,7 @@ from formkit.fields.grid import LARGEST_TICK_CELL, tick_cell_width
 from formkit.fields.marks import BUBBLE_GAP, LABEL_GAP
 
 MIN_COLUMN = 8.5
-DENSE_GAPS = 3.2, 1.2
+DENSE_GAPS = 3.8, 1.2
 DENSE_LABEL_GAP = 1.3
 NARROWEST_LIST = 22.0
 LONGEST_UPRIGHT, LONGEST_TURNED = 10.0, 24.0

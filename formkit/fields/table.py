@@ -40,13 +40,14 @@ class RowLabel(Text):
     """A cell of a text column whose words are printed, and are its value."""
 
     def __init__(self, column: Question, given: Json | str) -> None:
-        kept = {key: column.settings[key] for key in ("type", "name", "label") if key in column.settings}
+        kept: Json = {
+            key: column.settings[key] for key in ("type", "name", "label") if key in column.settings
+        }
         super().__init__({**kept, "sensitive": column.sensitive}, column.style)
-        named = isinstance(given, dict) and "value" in given
-        self.printed: Label = (
-            given.get("label", given["value"]) if isinstance(given, dict) and named else given
-        )
-        self.fixed = given["value"] if isinstance(given, dict) and named else self.style.first_wording(given)
+        self.printed: Label = given
+        self.fixed = self.style.first_wording(given)
+        if isinstance(given, dict) and "value" in given:
+            self.printed, self.fixed = given.get("label") or given["value"], given["value"]
 
     def decode(self, readings: Sequence[Reading]) -> Decoded:
         (reading,) = readings

@@ -113,7 +113,7 @@ class TableLayout:
         return [piece._replace(opposite=other) for piece, other in zip(left, right, strict=True)]
 
     def _down(self) -> list[Piece]:
-        pieces = []
+        pieces: list[Piece] = []
         for page in self.pages:
             pieces += [Piece(Drawing(0, 0), new_page=True)] if pieces else []
             pieces += questions_down(self.table, self.caption, self.columns, page, self.room)
@@ -121,7 +121,8 @@ class TableLayout:
 
     def _paged(self, header: Drawing, draw: Callable[..., Drawing]) -> list[Piece]:
         header = stacked([self.caption, header], 1.2, rtl=self.table.style.rtl)
-        fixed, pieces = "rows_per_page" in self.table.settings, []
+        fixed = "rows_per_page" in self.table.settings
+        pieces: list[Piece] = []
         for page in self.pages:
             pieces += [Piece(Drawing(0, 0), new_page=True)] if pieces else []
             for index, line in enumerate(page):

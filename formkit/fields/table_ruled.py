@@ -21,6 +21,7 @@ TURNED_LENGTHS = (12, 15, 18, 22, 27, 34)
 TALLEST_UPRIGHT = 24.0
 ROOMY_TITLE = 24.0
 INNER_LINE, HEAVY_LINE = 0.14, 0.5
+WIDEST_DIGIT = 9.0
 LOWEST_DIGIT_ROW, TOTALS_ROW = 7.4, 9.0
 MOST_GROWTH = {"digit": 1.25, "letter": 1.25, "mark": 1.6, "number": 2.0}
 """How much wider than it needs a column may become, by the kind of its cells."""
@@ -98,7 +99,7 @@ class Column:
             return room
         widest = max([self.question, *self.totals], key=lambda each: len(each.encode(""))).draw(self.room)
         boxes = sum(isinstance(shape, Place) and shape.kind == self.kind for shape, _, _ in widest.shapes())
-        grown = min(room.box_width + (width - 2 * self.padding - widest.width) / boxes, 1.4 * room.box_width)
+        grown = min(room.box_width + (width - 2 * self.padding - widest.width) / boxes, WIDEST_DIGIT)
         return replace(room, box_width=grown, row_height=room.row_height * (not self.padding))
 
     def cell(self, question: Question, height: float) -> Drawing:

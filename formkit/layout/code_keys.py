@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import count, groupby, product
+from math import ceil
 from string import ascii_uppercase
 
 from formkit.drawing.phrases import phrase
-from formkit.drawing.shapes import RULE_LINE, Drawing, Rect, in_columns, stacked
+from formkit.drawing.shapes import RULE_LINE, Drawing, Rect, even_spans, in_columns, stacked
 from formkit.drawing.style import BOLD, Label, Style
 from formkit.fields import Field, KeyEntry, Piece, Question
 from formkit.fields.choice import Choice
@@ -20,7 +21,8 @@ from formkit.spec.model import Spec
 LONGEST_ON_PAGE = 45
 """A longer key would take much of every copy, so by default it is printed once, on a sheet."""
 
-IN_ONE_BOX = 60
+TALLEST_BOX = 80.0
+SHORT_GROUP = 8
 SIZE, PADDING, GAP = 7.5, 1.4, 3.0
 NARROWEST, WIDEST = 26.0, 58.0
 
@@ -123,20 +125,22 @@ def _boxed(keys: list[Key], width: float) -> list[Piece]:
         rtl, most = key.question.style.rtl, max(1, int((inside + GAP) // (key.column_width() + GAP)))
         for columns in range(most, 0, -1):
             each = (inside + GAP) / columns - GAP
-            lines = [
-                stacked([heading, entry], 0, rtl=rtl) if not index else entry
-                for heading, entries in key.groups(each)
-                for index, entry in enumerate(entries)
-            ]
+            lines = [line for group in key.groups(each) for line in _kept_with_heading(*group, rtl=rtl)]
             if all(line.width <= each + 0.01 for line in lines):
                 break
-        at_once = min(IN_ONE_BOX, 20 * columns)
-        for start in range(0, len(lines), at_once):
-            listed = in_columns(lines[start : start + at_once], columns, each, (GAP, 0), rtl=rtl)
+        heights = [line.height for line in lines]
+        for span in even_spans(heights, ceil(sum(heights) / columns / TALLEST_BOX)):
+            listed = in_columns(lines[span], columns, each, (GAP, 0), rtl=rtl)
             words = stacked([key.title(inside, SIZE + 0.5), listed], 0.6, rtl=rtl)
             box = Drawing(max(width, words.width + 2 * PADDING), words.height + 2 * PADDING, rtl)
             pieces.append(Piece(box.add(Rect(box.width, box.height, RULE_LINE)).add(words, PADDING, PADDING)))
     return pieces
+
+
+def _kept_with_heading(heading: Drawing, entries: list[Drawing], *, rtl: bool) -> list[Drawing]:
+    """A short group stays in one column."""
+    kept = len(entries) if heading.height and len(entries) <= SHORT_GROUP else 1
+    return [stacked([heading, *entries[:kept]], 0, rtl=rtl), *entries[kept:]]
 
 
 def key_pages(spec: Spec, keys: dict[Question, Key], fingerprint: str) -> list[Drawing]:

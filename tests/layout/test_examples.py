@@ -10,7 +10,7 @@ from formkit.rules.samples import keeping_rules
 from tests.support.office import ROOT, Office
 
 EXAMPLES = ROOT / "examples"
-PAGES = {"household-survey": 2}
+PAGES = {"household-survey": 2, "antenatal-register": 2, "cash-list": 2}
 BATCHES = {"attendance": "attendance.pupils.csv", "shg-roster": "shg-roster.blocks.csv"}
 
 

@@ -9,17 +9,18 @@ import pytest
 from hypothesis import HealthCheck, event, given, settings
 from hypothesis import strategies as st
 
-from formkit.api import SpecError, build, lay_out, load_form, parse_spec
-from formkit.drawing.shapes import TextLine
+from formkit.api import SpecError, build, load_form, parse_spec
 from formkit.spec.schema import PAPERS
+from tests.support.pages import layout_of, words_on
 
 WORDS = ["Name", "of the", "immunisation", "बच्चे का", "स्वास्थ्य", "د ماشوم", "واکسین", "18", "(BCG)"]
 wordings = st.lists(st.sampled_from(WORDS), min_size=1, max_size=6).map(" ".join)
 labels = wordings | st.fixed_dictionaries({"hi": wordings, "en": wordings})
 
 
-def field(kind, **keys):
-    return st.fixed_dictionaries({"type": st.just(kind), "label": labels, **keys}, optional={"hint": labels})
+def field(kind, maybe=None, **keys):
+    optional = {"hint": labels, **(maybe or {})}
+    return st.fixed_dictionaries({"type": st.just(kind), "label": labels, **keys}, optional=optional)
 
 
 def options(letters):
@@ -37,15 +38,23 @@ questions = st.one_of(
     field("number", length=st.integers(1, 5), decimals=st.integers(0, 2), unit=labels),
     field("phone", region=st.sampled_from(["IN", "AF", "PK"])),
     field("date", calendar=st.sampled_from(["gregorian", "solar_hijri"])),
-    field("choice", other=st.booleans(), **option_keys),
+    field(
+        "choice",
+        {"coded": st.just(True), "option_columns": st.integers(1, 4)},
+        other=st.booleans(),
+        **option_keys,
+    ),
     field("tally", max=st.integers(1, 40)),
     field("bubble_digits", length=st.integers(1, 4)),
     field("text", lines=st.integers(1, 4)),
     *(field(kind) for kind in ("time", "checkbox", "signature", "barcode")),
 )
+headings = st.fixed_dictionaries({}, optional={"under": st.just("Given today"), "turned": st.booleans()})
+columns = questions | st.builds(dict.__or__, questions, headings)
+register_keys = {"split": st.sampled_from(["lines", "pages", "down"]), "row_height": st.sampled_from([6, 18])}
 fields = st.one_of(
     questions,
-    field("table", rows=st.integers(1, 25), columns=st.lists(questions, min_size=1, max_size=3)),
+    field("table", register_keys, rows=st.integers(1, 25), columns=st.lists(columns, min_size=1, max_size=5)),
     field("row", fields=st.lists(questions, min_size=1, max_size=3)),
     field("group", fields=st.lists(questions, min_size=1, max_size=3)),
     field("matrix", questions=st.integers(1, 20), across=st.integers(1, 2), **option_keys),
@@ -60,7 +69,13 @@ specs = st.fixed_dictionaries(
         "languages": st.sampled_from([["en"], ["hi", "en"], ["ps"], ["ur", "en"]]),
         "numerals": st.sampled_from(["latin", "devanagari", "pashto", "bengali", "kannada"]),
         "fields": st.lists(fields, min_size=1, max_size=5),
-    }
+    },
+    optional={
+        "layout": st.just("dense"),
+        "writing": st.just("free"),
+        "numbered": st.just(True),
+        "page_columns": st.integers(1, 2),
+    },
 )
 
 
@@ -113,14 +128,6 @@ def test_any_spec_is_printed_soundly_or_refused_because_it_does_not_fit(data):
         else:
             event("built")
             assert_sound(load_form(form.pdf))
-
-
-def layout_of(*fields, **form):
-    return lay_out(parse_spec({"id": "f", "fields": list(fields), **form}))
-
-
-def words_on(drawing):
-    return [shape.text for shape, _, _ in drawing.shapes() if isinstance(shape, TextLine)]
 
 
 def table(rows, *columns):
