@@ -1,5 +1,6 @@
 """The reader as the designer page uses it. Imports wait until needed, so that the page opens fast."""
 
+import secrets
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -13,7 +14,6 @@ from formkit.plugins import load_plugin
 from reader.arrays import Grey
 
 TRIAL_SHEETS, TRIAL_DPI = 3, 200
-MAX_LISTED = 100
 
 
 @dataclass(frozen=True)
@@ -33,17 +33,8 @@ class ReaderForDesigner:
         from reader import api
 
         self._load_plugins()
-        summary = api.read(scans, forms, results, progress=partial(progress, "Reading"))
-        notes = [
-            {
-                "file": Path(page.file).name,
-                "page": page.page,
-                "reason": page.reason,
-                "read": page.status == "read",
-            }
-            for page in (*summary.unread, *summary.remarks)
-        ]
-        return {"pages": dict(summary.pages), "new": summary.new_pages, "notes": notes[:MAX_LISTED]}
+        summary = api.read(scans, forms, results, root=scans, progress=partial(progress, "Reading"))
+        return {"pages": dict(summary.pages), "new": summary.new_pages, "notes": summary.notes}
 
     def try_out(self, scans: Path, forms: Path, results: Path, progress: Progress) -> Json:
         from formkit.template.files import load_form
@@ -51,20 +42,31 @@ class ReaderForDesigner:
 
         self._load_plugins()
         filling = partial(progress, "Filling in")
-        simulate(load_form(forms), scans, count=TRIAL_SHEETS, dpi=TRIAL_DPI, progress=filling)
+        seed = secrets.randbits(30)
+        simulate(load_form(forms), scans, count=TRIAL_SHEETS, dpi=TRIAL_DPI, seed=seed, progress=filling)
         return self.read(scans, forms, results, progress)
 
     def status(self, results: Path) -> Json | None:
         from reader.outcomes import STORE_NAME
+        from reader.sheets.summary import summarise
         from reader.sheets.tasks import work_left
         from reader.store.database import Store
-        from reader.store.sheet_pages import count_sheets
-        from reader.store.tasks import count_doubts
 
         if not (results / STORE_NAME).is_file():
             return None
         with Store(results) as store:
-            return {"sheets": count_sheets(store), "doubts": count_doubts(store), "work": work_left(store)}
+            summary, work = summarise(store), work_left(store)
+        listed = {
+            name: [{"file": page.file, "page": page.page, "reason": page.reason} for page in pages]
+            for name, pages in (("unread", summary.unread), ("remarks", summary.remarks))
+        }
+        return {
+            "sheets": summary.sheets,
+            "doubts": summary.doubts,
+            "work": work,
+            "notes": summary.notes,
+            **listed,
+        }
 
     def published(self, results: Path, name: str) -> Path:
         from reader.publish import HeldOpenError, publish
@@ -78,11 +80,11 @@ class ReaderForDesigner:
                     raise
         return results / name
 
-    def export_odk(self, results: Path, archive: Path) -> list[str]:
+    def export(self, results: Path, format: str, out: Path) -> list[str]:
         from reader import api
 
         with api.Results(results) as opened:
-            exported = opened.export("odk", archive)
+            exported = opened.export(format, out)
         return [
             *(f"{what.capitalize()}: {count:,}." for what, count in exported.counts.items() if count),
             *exported.notes,

@@ -10,7 +10,8 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Flask, Response, abort, request, send_file
 
-from formkit.designer import editor, print_runs, scans, start_page
+from formkit.designer import editor, housekeeping, print_runs, scans, start_page
+from formkit.designer.palette import screen_words
 from formkit.designer.preview import page_picture, png
 from formkit.designer.projects import SPEC, project_in
 from formkit.designer.reader_port import Reader
@@ -26,6 +27,13 @@ HANDLERS: dict[str, Callable[[Studio, Request], Json]] = {
     "from-example": start_page.from_example,
     "from-xlsform": start_page.from_xlsform,
     "from-paper": start_page.from_paper,
+    "words": lambda *_: screen_words(),
+    "rename-form": housekeeping.rename,
+    "copy": housekeeping.copy,
+    "delete": housekeeping.delete,
+    "restore": housekeeping.restore,
+    "text": housekeeping.text,
+    "rename": editor.rename,
     "open": editor.open_form,
     "check": editor.check,
     "parse": editor.parse,
@@ -33,6 +41,9 @@ HANDLERS: dict[str, Callable[[Studio, Request], Json]] = {
     "save-copy": editor.save_copy,
     "attach": editor.attach,
     "boxes": editor.found_boxes,
+    "table": editor.found_table,
+    "batch-columns": print_runs.batch_columns,
+    "blank-batch": print_runs.blank_batch,
     "print": print_runs.print_run,
     "print-runs": print_runs.print_runs,
     "keep-pdf": print_runs.keep_pdf,
@@ -40,7 +51,7 @@ HANDLERS: dict[str, Callable[[Studio, Request], Json]] = {
     "try-out": scans.try_out,
     "status": scans.status,
     "stop": scans.stop,
-    "export-odk": scans.export_odk,
+    "export": scans.export,
     "set-aside": scans.set_aside,
 }
 NARROWEST_PREVIEW, WIDEST_PREVIEW = 200, 2500
@@ -109,10 +120,9 @@ def _routed(studio: Studio) -> Flask:
         width = min(max(width, NARROWEST_PREVIEW), WIDEST_PREVIEW)
         return _png(page_picture(pdf, index, width) if index < pages else abort(404))
 
-    @app.get("/reference/<file>/<int:index>.png")
-    def reference(file: str, index: int) -> Response:
-        pictures = studio.reference(project_in(studio.folder, file).reference).pictures
-        return _png(png(pictures[index]) if index < len(pictures) else abort(404))
+    @app.get("/reference/<file>/<int:index>/<int:turn>.png")
+    def reference(file: str, index: int, turn: int) -> Response:
+        return _png(png(studio.reference(project_in(studio.folder, file).reference).page(index, turn)))
 
     @app.get("/printed/<file>/<path:name>")
     def printed(file: str, name: str) -> Response:

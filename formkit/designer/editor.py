@@ -1,15 +1,19 @@
 """The editor's requests: open, check, preview and save."""
 
 import secrets
-import shutil
 
 from formkit.adopt.adopt import locate
-from formkit.designer.palette import palette
+from formkit.designer.housekeeping import duplicate
+from formkit.designer.messages import shown
+from formkit.designer.palette import palette, printable_languages, titles
 from formkit.designer.preview import pdf_of, preview_of, regions_of
-from formkit.designer.projects import FIELDS_FILE, SPEC, as_form, new_project, safe_stem
+from formkit.designer.projects import as_form, safe_stem
+from formkit.designer.renaming import changes, renamed
+from formkit.designer.ruled_tables import find_table
 from formkit.designer.studio import Request, Studio
 from formkit.designer.tidy import tidy_json
-from formkit.errors import InputError, Problem, SpecError
+from formkit.drawing.text import font_fault
+from formkit.errors import InputError, SpecError
 from formkit.files import Json, parse_json
 
 KEPT_PREVIEWS = 8
@@ -29,12 +33,12 @@ def save(studio: Studio, request: Request) -> Json:
 
 
 def save_copy(studio: Studio, request: Request) -> Json:
-    project = request.project
-    copy = new_project(studio.folder, project.stem, FIELDS_FILE if project.adopted else SPEC)
-    if project.adopted:
-        shutil.copy(project.reference, studio.folder / f"{copy.stem}.reference{project.reference.suffix}")
-    copy.save(request.data, None)
-    return {"file": copy.path.name}
+    return {"file": duplicate(request.project, request.data, request.project.stem).path.name}
+
+
+def rename(studio: Studio, request: Request) -> Json:
+    after = renamed(request.data, request.get("keys", list), request.text("name"))
+    return {"changes": list(changes(request.data, after))}
 
 
 def parse(studio: Studio, request: Request) -> Json:
@@ -47,37 +51,48 @@ def attach(studio: Studio, request: Request) -> Json:
     return {"name": studio.uploads.move(upload, studio.folder / f"{request.project.stem}.{name}").name}
 
 
-def _listed(problems: list[Problem]) -> list[Json]:
-    return [{"path": problem.path, "message": problem.message} for problem in problems]
-
-
 def check(studio: Studio, request: Request) -> Json:
     project, data = request.project, request.data
-    checked: Json = {"text": tidy_json(data), "problems": []}
+    named = data["fonts"] if isinstance(data.get("fonts"), list) else []
+    fonts = tuple(font for name in named if not font_fault(font := str(studio.folder / str(name))))
+    checked: Json = {"text": tidy_json(data), "problems": [], "printable": printable_languages(fonts)}
     if project.adopted:
         try:
             if data["fields"]:
                 locate(studio.reference(project.reference).pictures, data, project.stem, studio.folder)
         except SpecError as error:
-            checked["problems"] = _listed(error.problems)
+            checked["problems"] = shown(error.problems, data, studio.folder, titles())
         return checked
     problems, layout = preview_of(data, studio.folder)
-    checked["problems"] = _listed(problems)
+    checked["problems"] = shown(problems, data, studio.folder, titles())
     if layout is None:
         return checked
-    studio.previews[token := secrets.token_hex(6)] = pdf_of(layout), len(layout.drawings)
+    studio.previews[token := secrets.token_hex(6)] = (
+        pdf_of(layout),
+        len(layout.drawings) + len(layout.key_pages),
+    )
     for old in list(studio.previews)[:-KEPT_PREVIEWS]:
         del studio.previews[old]
     return checked | {
         "preview": token,
         "languages": layout.template.spec.style.languages,
-        "sizes": [page.size for page in layout.template.pages],
+        "sizes": [layout.template.pages[0].size] * studio.previews[token][1],
+        "key_pages": len(layout.key_pages),
         "regions": [region._asdict() for region in regions_of(layout)],
     }
 
 
 def found_boxes(studio: Studio, request: Request) -> Json:
-    reference, page = studio.reference(request.project.reference), request.get("page", int)
-    if not 1 <= page <= len(reference.pictures):
-        raise InputError(f"The form's picture has no page {page}. Reload this page.")
-    return {"boxes": reference.boxes(page - 1)}
+    reference = studio.reference(request.project.reference)
+    index, turn = request.get("page", int) - 1, request.get("turn", int, 0)
+    boxes, right = reference.boxes(index, turn), reference.right_turn(index)
+    return {"boxes": boxes, "wrong_by": 0 if right is None else (right - turn) % 360}
+
+
+def found_table(studio: Studio, request: Request) -> Json:
+    reference = studio.reference(request.project.reference)
+    page = reference.page(request.get("page", int) - 1, request.get("turn", int, 0))
+    if len(drag := request.each("box", int)) != 4:
+        raise InputError("That is no part of the page. Drag again.")
+    table = find_table(page, (drag[0], drag[1], drag[2], drag[3]))
+    return {"table": table and table._asdict() | {"columns": [column._asdict() for column in table.columns]}}

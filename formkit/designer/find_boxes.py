@@ -7,9 +7,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from formkit.designer.outlines import Mask, Outline, inks, outlines
+from formkit.designer.outlines import MM, Mask, Outline, inks, outlines, working_copy
 
-WORKING_SIDE, A4_MM = 2400, 297
 MAX_OUTLINES = 20_000
 ALIKE = 0.14
 """Boxes whose sides differ by less than this share are of one kind."""
@@ -21,13 +20,10 @@ NEIGHBOURHOOD = 6
 
 def find_boxes(page: NDArray[np.uint8]) -> list[Outline]:
     """In the page's pixels, from top to bottom."""
-    scale = WORKING_SIDE / max(page.shape)
-    size = [max(1, round(side * scale)) for side in page.shape[::-1]]
-    working = cv2.resize(page, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
-    mm = WORKING_SIDE / A4_MM
-    levels = inks(working, mm)
-    found = _distinct(outlines(levels, mm))
-    found = _innermost(_without_letters(found, levels[1], mm))
+    working, scale = working_copy(page)
+    levels = inks(working, MM)
+    found = _distinct(outlines(levels, MM))
+    found = _innermost(_without_letters(found, levels[1], MM))
     found += _hidden(found, levels[-1])
     return sorted(
         (Outline(*(round(value / scale) for value in box[:4]), box.round) for box in found),  # type: ignore[call-arg]

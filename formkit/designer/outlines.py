@@ -10,6 +10,10 @@ from numpy.typing import NDArray
 Mask: TypeAlias = NDArray[Any]
 SMALLEST_MM, TALLEST_MM, THICKEST_LINE_MM = 1.7, 60, 0.9
 SHORTEST_RULE_MM = 5
+WORKING_SIDE = 2400
+MM = WORKING_SIDE / 297
+"""Pixels to a millimetre in a working copy, if the paper is A4."""
+
 DARKER_THAN = (0.55, 0.78, 0.9)
 """Shares of the paper's brightness: black print on shading, ordinary print, and pale print."""
 
@@ -26,6 +30,13 @@ class Outline(NamedTuple):
     @property
     def centre(self) -> tuple[float, float]:
         return self.x + self.width / 2, self.y + self.height / 2
+
+
+def working_copy(page: Mask) -> tuple[Mask, float]:
+    """The page at one size whatever its resolution, and how many times larger that is."""
+    scale = WORKING_SIDE / max(page.shape)
+    size = [max(1, round(side * scale)) for side in page.shape[::-1]]
+    return cv2.resize(page, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC), scale
 
 
 def _square(side: float) -> Mask:

@@ -23,7 +23,10 @@ from formkit.template.model import Box
 
 ATTEMPTS = 5
 PLACEHOLDER = "This field has a mistake."
-ABOUT_OTHER_FIELDS = {*"list", "totals"}
+ABOUT_OTHER_FIELDS = {
+    *("relevant", "required", "constraint", "total_of", "totals", "page_totals"),
+    *("list", "list_column", "list_match"),
+}
 
 
 class Preview(NamedTuple):
@@ -52,7 +55,7 @@ def preview_of(data: Json, folder: Path) -> Preview:
 
 
 def _drop_rules(field: Json) -> None:
-    for key in (*ABOUT_OTHER_FIELDS, "rules"):
+    for key in (*ABOUT_OTHER_FIELDS, "rules", "indicators", "calculations"):
         field.pop(key, None)
     for inner in (*field.get("fields", ()), *field.get("columns", ())):
         _drop_rules(inner)
@@ -79,12 +82,16 @@ def pdf_of(layout: Layout) -> bytes:
     """Never handed out: its copy number belongs to no print run."""
     pages = range(1, len(layout.drawings) + 1)
     stamps = (layout.frame.stamp(page_code(layout.template, page, "sample", 1, {})) for page in pages)
-    return drawn_pdf(layout.template, layout.drawings, stamps)
+    return drawn_pdf(layout.template, layout.drawings, stamps, layout.key_pages)
+
+
+def page_pixels(pdf: bytes, index: int, width: int) -> NDArray[np.uint8]:
+    with closing(pdfium.PdfDocument(pdf)) as document, closing(document[index]) as page:
+        return np.array(page.render(width / page.get_width(), grayscale=True).to_numpy())
 
 
 def page_picture(pdf: bytes, index: int, width: int) -> bytes:
-    with closing(pdfium.PdfDocument(pdf)) as document, closing(document[index]) as page:
-        return png(page.render(width / page.get_width(), grayscale=True).to_numpy())
+    return png(page_pixels(pdf, index, width))
 
 
 def png(pixels: NDArray[np.uint8]) -> bytes:

@@ -18,6 +18,7 @@ from formkit.spec.names import FORBIDDEN_IN_NAMES, is_reserved
 from formkit.template.model import SUFFIX as TEMPLATE_SUFFIX
 
 SPEC, FIELDS_FILE = ".json", ".fields.json"
+DELETED = ".deleted"
 MAX_STEM = 40
 """Windows allows a whole path 260 characters."""
 
@@ -29,6 +30,10 @@ class Project:
     @property
     def adopted(self) -> bool:
         return f".{self.path.name}".endswith(FIELDS_FILE)
+
+    @property
+    def suffix(self) -> str:
+        return FIELDS_FILE if self.adopted else SPEC
 
     @property
     def stem(self) -> str:
@@ -59,11 +64,11 @@ class Project:
     def load(self) -> tuple[Json, str]:
         """The JSON, and the version to give when saving."""
         content = read_bytes(self.path, MAX_SPEC_MB)
-        return as_form(parse_json(content, self.path.name)), _version(content)
+        return as_form(parse_json(content, self.path.name)), version_of(content)
 
     def save(self, data: Json, version: str | None) -> str:
         """`version` is that of the file that was edited, or None for a new one."""
-        if self.path.exists() and _version(read_bytes(self.path, MAX_SPEC_MB)) != version:
+        if self.path.exists() and version_of(read_bytes(self.path, MAX_SPEC_MB)) != version:
             raise Conflict(
                 f"{self.path.name} was changed elsewhere, so your latest edits are not saved in it."
             )
@@ -71,10 +76,10 @@ class Project:
         if len(content) > MAX_SPEC_MB * 2**20:
             raise InputError(f"The form is over the limit of {MAX_SPEC_MB} MB. Put long lists into files.")
         write_bytes(self.path, content)
-        return _version(content)
+        return version_of(content)
 
 
-def _version(content: bytes) -> str:
+def version_of(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
@@ -95,16 +100,18 @@ def project_in(folder: Path, name: str) -> Project:
     return Project(folder / name)
 
 
-def projects_in(folder: Path) -> Iterator[tuple[Project, Json]]:
-    """The latest first."""
-    paths = [
-        path for path in folder.glob(f"*{SPEC}") if path.is_file() and not path.name.endswith(TEMPLATE_SUFFIX)
-    ]
+def projects_in(folder: Path, ending: str = "") -> Iterator[tuple[Project, Json | None]]:
+    """The latest first, each with its JSON, or None if that is damaged. `ending` may be `DELETED`."""
+    paths = [path for path in folder.glob(f"*{SPEC}{ending}") if path.is_file()]
     for path in sorted(paths, key=lambda path: -path.stat().st_mtime):
+        project = Project(path.with_name(path.name.removesuffix(ending)))
+        if project.path.name.endswith(TEMPLATE_SUFFIX) or path.stat().st_size > MAX_SPEC_MB * 2**20:
+            continue
         try:
-            yield Project(path), Project(path).load()[0]
+            yield project, Project(path).load()[0]
         except InputError:
-            continue  # someone else's JSON
+            if project.files.exists() or re.search(rb"\bfields\b", path.read_bytes()):  # else someone else's
+                yield project, None
 
 
 def safe_stem(wish: str) -> str:
@@ -113,16 +120,16 @@ def safe_stem(wish: str) -> str:
     return f"{stem}-form" if is_reserved(stem) else stem or "form"
 
 
-def new_project(folder: Path, wish: str, suffix: str = SPEC) -> Project:
+def new_project(folder: Path, wish: str, suffix: str = SPEC, instead_of: Project | None = None) -> Project:
     stem = safe_stem(wish.lower())
     taken = {
         path.name.casefold().partition(".")[0].removesuffix("-files")
         for path in folder.iterdir()
         if _is_ours(path)
-    }
+    } - {instead_of and instead_of.stem.casefold()}
     stems = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
     return Project(folder / (next(s for s in stems if s.casefold() not in taken) + suffix))
 
 
 def _is_ours(path: Path) -> bool:
-    return path.name.lower().endswith((SPEC, "-files")) or path.stem.endswith(".reference")
+    return path.name.lower().endswith((SPEC, DELETED, "-files")) or path.stem.endswith(".reference")

@@ -32,7 +32,7 @@ class Reader(Protocol):
     def published(self, results: Path, name: str) -> Path:
         """A file of a results folder, brought up to date."""
 
-    def export_odk(self, results: Path, archive: Path) -> list[str]:
+    def export(self, results: Path, format: str, out: Path) -> list[str]:
         """Returns what to tell the user."""
 
     def review(self, results: Path, back: str) -> AbstractContextManager[WSGIApplication]: ...

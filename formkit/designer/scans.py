@@ -4,7 +4,6 @@ import secrets
 import shutil
 from datetime import datetime
 from functools import partial
-from pathlib import Path
 from random import Random
 
 from formkit.checker import load_spec
@@ -17,16 +16,12 @@ from formkit.files import Json
 from formkit.printing.build import build
 
 TRIAL_COPIES = 3
-
-
-def _refuse_if_busy(studio: Studio, results: Path) -> None:
-    if (job := studio.jobs.get(results)) and job.state["running"]:
-        raise InputError("Scans are still being read. Wait for that, or stop it.")
+EXPORTS = {"odk": ".zip"}
 
 
 def read(studio: Studio, request: Request) -> Json:
     project = request.project
-    _refuse_if_busy(studio, project.results)
+    studio.refuse_if_busy(project.results)
     if project.adopted:  # its versions all look alike, so only the latest can be told from the paper
         forms = adopted(studio, project, project.printed).pdf
     elif kept_pdfs(project):
@@ -42,7 +37,7 @@ def read(studio: Studio, request: Request) -> Json:
     forget = partial(shutil.rmtree, scans, ignore_errors=True)
     forget()
     for upload in uploads:
-        studio.uploads.move(upload, scans / studio.uploads.path(upload).name)
+        studio.uploads.move(upload, scans / studio.uploads.name(upload))
     studio.jobs[project.results] = Job(partial(studio.reader.read, scans, forms, project.results), forget)
     return status(studio, request)
 
@@ -50,15 +45,16 @@ def read(studio: Studio, request: Request) -> Json:
 def try_out(studio: Studio, request: Request) -> Json:
     project = request.project
     results = studio.results(project, trial=True)
-    _refuse_if_busy(studio, results)
+    studio.refuse_if_busy(results)
     studio.close_review(results)
     shutil.rmtree(folder := results.parent, ignore_errors=True)
     if project.adopted:
         form = adopted(studio, project, folder / "form")
     else:
         spec = load_spec(project.path)
-        values = {question.name: question.sample(Random(0)) for question in spec.given_at_printing}
+        values = {question.name: question.sample(Random()) for question in spec.given_at_printing}
         form = build(spec, folder / "form", values=[values], copies=TRIAL_COPIES)
+    studio.tried[project] = project.load()[1]
     studio.jobs[results] = Job(partial(studio.reader.try_out, folder / "scans", form.pdf, results))
     return status(studio, request)
 
@@ -68,6 +64,8 @@ def status(studio: Studio, request: Request) -> Json:
     state = job.state if (job := studio.jobs.get(results)) else {"running": False}
     if state["running"]:
         return state
+    if request.flag("trial") and job and studio.tried.get(request.project) != request.project.load()[1]:
+        return {"running": False, "outdated": True}
     return {**state, "folder": str(results), "results": studio.reader.status(results)}
 
 
@@ -77,17 +75,17 @@ def stop(studio: Studio, request: Request) -> Json:
     return {}
 
 
-def export_odk(studio: Studio, request: Request) -> Json:
-    name = f"{request.project.stem}-odk-{datetime.now():%Y-%m-%d-%H%M%S}.zip"
-    archive = studio.uploads.reserve(id := secrets.token_hex(8), name)
-    return {"id": id, "name": archive.name, "notes": studio.reader.export_odk(request.results, archive)}
+def export(studio: Studio, request: Request) -> Json:
+    if (format := request.text("format")) not in EXPORTS:
+        raise InputError("There is no such export. Reload the page.")
+    name = f"{request.project.stem}-{format}-{datetime.now():%Y-%m-%d-%H%M%S}{EXPORTS[format]}"
+    file = studio.uploads.reserve(id := secrets.token_hex(8), name)
+    return {"id": id, "name": file.name, "notes": studio.reader.export(request.results, format, file)}
 
 
 def set_aside(studio: Studio, request: Request) -> Json:
     results = request.project.results
-    _refuse_if_busy(studio, results)
-    studio.close_review(results)
+    studio.release(request.project)
     kept = results.with_name(f"results-until-{datetime.now():%Y-%m-%d-%H%M%S}")
     results.rename(kept)
-    studio.jobs.pop(results, None)
     return {"kept": str(kept)}

@@ -4,7 +4,7 @@ from functools import cache
 
 from formkit.checker import load_spec
 from formkit.designer.preview import page_picture, pdf_of
-from formkit.designer.projects import FIELDS_FILE, Project, new_project, projects_in
+from formkit.designer.projects import DELETED, FIELDS_FILE, Project, new_project, projects_in
 from formkit.designer.studio import Request, Studio
 from formkit.files import Json, write_bytes
 from formkit.layout.flow import lay_out
@@ -13,14 +13,19 @@ from formkit.spec.examples import EXAMPLES, example_names, start_from
 THUMBNAIL_WIDTH = 420
 
 
+def _listed(studio: Studio, ending: str) -> list[Json]:
+    return [
+        {"file": project.path.name, "title": (data or {}).get("title", project.stem), "damaged": data is None}
+        for project, data in projects_in(studio.folder, ending)
+    ]
+
+
 def gallery(studio: Studio, request: Request) -> Json:
     return {
         "folder": str(studio.folder),
         "first": studio.first,
-        "forms": [
-            {"file": project.path.name, "title": data.get("title", project.stem)}
-            for project, data in projects_in(studio.folder)
-        ],
+        "forms": _listed(studio, ""),
+        "deleted": _listed(studio, DELETED),
         "examples": [
             {"name": name, "title": Project(EXAMPLES / f"{name}.json").load()[0].get("title", name)}
             for name in example_names()
@@ -66,8 +71,11 @@ def from_xlsform(studio: Studio, request: Request) -> Json:
 
 def from_paper(studio: Studio, request: Request) -> Json:
     with studio.uploads.used_up(upload := request.text("upload")) as path:
-        size = studio.reference(path).sizes[0]
+        reference = studio.reference(path)
+        turns = [reference.right_turn(index) or 0 for index in range(len(reference.pictures))]
+        size = reference.page(0, turns[0]).shape[::-1]
         project = new_project(studio.folder, path.stem, FIELDS_FILE)
         studio.uploads.move(upload, studio.folder / f"{project.stem}.reference{path.suffix or '.picture'}")
     blank = request.get("blank", bool)
-    return _created(project, {"id": project.stem, "size": size, "reference_is_blank": blank, "fields": []})
+    data = {"id": project.stem, "size": size, **({"turn": turns} if any(turns) else {})}
+    return _created(project, data | {"reference_is_blank": blank, "fields": []})

@@ -10,6 +10,7 @@ from formkit.designer.projects import Project, as_form, project_in
 from formkit.designer.reader_port import Reader
 from formkit.designer.references import remembering
 from formkit.designer.uploads import Uploads
+from formkit.errors import InputError
 from formkit.files import Json
 from formkit.web.request import JsonRequest
 
@@ -23,6 +24,9 @@ class Studio:
         """The latest PDFs, with their numbers of pages."""
 
         self.trials: dict[Project, Path] = {}
+        self.tried: dict[Project, str] = {}
+        """The version of each form that its trial was made from."""
+
         self.jobs: dict[Path, Job] = {}
         """By the results folder that they write."""
 
@@ -45,6 +49,16 @@ class Studio:
     def close_review(self, results: Path) -> None:
         if results in self._reviews:
             self._reviews.pop(results)[1].close()
+
+    def refuse_if_busy(self, results: Path) -> None:
+        if (job := self.jobs.get(results)) and job.state["running"]:
+            raise InputError("Scans are still being read. Wait for that, or stop it.")
+
+    def release(self, project: Project) -> None:
+        """Let go of a form's results, so that their folder can be moved."""
+        self.refuse_if_busy(project.results)
+        self.close_review(project.results)
+        self.jobs.pop(project.results, None)
 
     def close(self) -> None:
         with ExitStack() as stack:

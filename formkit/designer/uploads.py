@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 from formkit.errors import InputError
 from formkit.spec.names import is_device
 
-MAX_NAME = 100
+MAX_NAME, MAX_DEPTH = 100, 6
 HIDDEN, IN_USE, DROPPED = ".formkit-", "in-use.lock", ".dropped"
 
 
@@ -24,6 +24,7 @@ class Uploads:
         self._beside = beside
         self._folder: Path | None = None
         self._paths: dict[str, Path] = {}
+        self._folders: dict[str, Path] = {}
         self._held = ExitStack()
         self._sweep()
 
@@ -47,8 +48,10 @@ class Uploads:
         return Path(mkdtemp(prefix="", dir=self._folder))
 
     def reserve(self, id: str, name: str) -> Path:
-        """A place for a file that is on its way in, or out."""
-        self._paths[id] = self.scratch() / _file_name(name)
+        """A place for a file that is on its way in, or out. `name` may have folders before it."""
+        *folders, own = name.split("/")
+        self._folders[id] = Path(*(_file_name(each) for each in folders[-MAX_DEPTH:] if each))
+        self._paths[id] = self.scratch() / _file_name(own)
         return self._paths[id]
 
     def append(self, id: str, name: str, offset: int, piece: bytes) -> None:
@@ -63,6 +66,11 @@ class Uploads:
         if id not in self._paths:
             raise InputError("That file is no longer here. Choose it again.")
         return self._paths[id]
+
+    def name(self, id: str) -> Path:
+        """As the user has it, with the folders that were dropped."""
+        own = self.path(id).name
+        return self._folders[id] / own
 
     def move(self, id: str, target: Path) -> Path:
         """To `target`, or to a numbered name if that is taken."""

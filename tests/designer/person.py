@@ -1,10 +1,12 @@
 """Works the designer page as a person does, by the words on it."""
 
 import base64
+import json
 
 from playwright.sync_api import expect
 
 expect.set_options(timeout=60_000)
+KEY_MS = 25
 
 DROP = """(files) => {
     const dataTransfer = new DataTransfer();
@@ -16,8 +18,8 @@ DROP = """(files) => {
 
 
 class Person:
-    def __init__(self, page, downloads):
-        self.page, self._downloads = page, downloads
+    def __init__(self, page, downloads, path=None):
+        self.page, self._downloads, self.path = page, downloads, path
 
     def button(self, name):
         return self.page.get_by_role("button", name=name).first
@@ -45,7 +47,40 @@ class Person:
         for index, label in enumerate(labels):
             if index:
                 self.page.keyboard.press("Tab")
-            self.page.keyboard.insert_text(label)
+            self.type(label)
+
+    def type(self, text):
+        self.page.keyboard.type(text, delay=KEY_MS)
+
+    def type_in(self, label, text):
+        """Over whatever the box holds."""
+        self.control(label).click()
+        self.page.keyboard.press("Control+a")
+        self.type(text)
+
+    def compose(self, label, text):
+        """Through an input method, which shows Latin letters until the word is chosen."""
+        self.control(label).click()
+        session = self.page.context.new_cdp_session(self.page)
+        for letters in ("p", "pu"):
+            ends = {"selectionStart": len(letters), "selectionEnd": len(letters)}
+            session.send("Input.imeSetComposition", {"text": letters, **ends})
+        session.send("Input.insertText", {"text": text})
+        session.detach()
+
+    def unfold(self, section):
+        for summary in self.page.locator(".panel > details:not([open]) > summary", has_text=section).all():
+            summary.click()
+
+    def on_disk(self):
+        self.saved()
+        return json.loads(self.path.read_bytes())
+
+    def undo_until(self, state):
+        """A pause in typing begins a new step, so one act may be several."""
+        while self.on_disk() != state:
+            assert self.button("Undo").is_enabled(), f"{self.on_disk()} is not {state}"
+            self.press("Undo")
 
     def choose(self, button, path):
         with self.page.expect_file_chooser() as chooser:
@@ -68,6 +103,7 @@ class Person:
         expect(self.page.locator("body")).to_contain_text(text)
 
     def saved(self):
+        self.page.keyboard.press("Control+s")
         self.sees("Saved in")
 
     def drag_over(self, cells, size, page=1, margin=8):
@@ -79,7 +115,7 @@ class Person:
         sheet = self.page.locator(f'.sheet:not(.searching) svg[data-page="{page}"]')
         sheet.evaluate(
             "(it, y) => it.closest('.stage')"
-            ".scrollBy(0, it.getBoundingClientRect().top + y * it.clientHeight - 300)",
+            ".scrollBy(0, it.getBoundingClientRect().top + y * it.clientHeight - 200)",
             top / size[1],
         )
         area = sheet.bounding_box()

@@ -88,7 +88,7 @@ def test_editing_keeps_what_the_panels_do_not_show_and_can_be_undone(designing, 
         person.sees("1 page.")
 
         person.select("Water 2")
-        page.get_by_text("Rules").click()
+        person.unfold("Rules")
         person.press("Choose: Only applies if")
         person.control("Condition").select_option(label="is “well”")
         person.press("Use it")
@@ -129,11 +129,17 @@ def test_every_type_can_be_added_and_a_plug_in_gets_its_panel(designing, tmp_pat
         for kind in kinds:
             person.press("+ Add a field")
             person.page.get_by_role("dialog").get_by_role("button", name=kind, exact=True).click()
+        person.select("Picture")
+        person.choose("choose a file", ROOT / "examples" / "household-survey.logo.png")
+        person.sees("logo.png")
         person.select("Side by side")
         person.control("Type").select_option(label="Section")
         person.select("Dose")
         person.control("Route").select_option(label="By mouth")
-        person.control("Schedule").fill('{"days": 3}')
+        person.page.locator('[data-key="schedule"]').get_by_role("button", name="+ Add").click()
+        person.type_in("Schedule 1: Name", "days")
+        person.control("Schedule 1: kind").select_option(label="A number")
+        person.type_in("Schedule 1", "3")
         person.go("Print")
         assert person.download("Download the PDF").name == "new.pdf"
     fields = json.loads((tmp_path / "new.json").read_bytes())["fields"]

@@ -1,46 +1,18 @@
 """The designer's server, without a browser."""
 
+import csv
 import json
 import shutil
-import time
 from io import BytesIO
 from zipfile import ZipFile
 
 import pytest
-from werkzeug.test import Client
+from openpyxl import load_workbook
 
 from formkit.designer.app import designer_app
 from formkit.template.files import find_forms
 from reader.for_designer import ReaderForDesigner
 from tests.support.office import REGISTER, Office, run_formkit
-
-
-class Desk:
-    def __init__(self, app, folder):
-        self.client, self.folder = Client(app), folder
-
-    def ask(self, request, status=200, **body):
-        answer = self.client.post(f"/api/{request}", json={"file": "register.json", **body})
-        assert answer.status_code == status, answer.text
-        return answer.json
-
-    def upload(self, name, *pieces):
-        offset = 0
-        for piece in pieces:
-            assert (
-                self.client.post(f"/upload/id/{offset}", query_string={"name": name}, data=piece).status_code
-                == 200
-            )
-            offset += len(piece)
-        return "id"
-
-
-@pytest.fixture
-def desk(tmp_path):
-    (folder := tmp_path / "forms").mkdir()
-    (folder / "register.json").write_text(json.dumps(REGISTER))
-    with designer_app(folder, ReaderForDesigner([])) as app:
-        yield Desk(app, folder)
 
 
 def test_every_pdf_that_was_handed_out_is_kept(desk):
@@ -49,7 +21,9 @@ def test_every_pdf_that_was_handed_out_is_kept(desk):
         version = desk.ask("save", data=REGISTER | change, version=version)["version"]
         pdf = desk.ask("print", copies=2, values={"block": "Gaya"})["pdf"]
         handed.append(desk.client.get(f"/printed/register.json/{pdf}").data)
-    kept = [desk.client.get(f"/printed/register.json/{pdf}").data for pdf in desk.ask("print-runs")["pdfs"]]
+    runs = desk.ask("print-runs")["runs"]
+    assert [(run["numbers"], run["values"]) for run in runs[-2:]] == [([3, 4], "Gaya"), ([1, 2], "Gaya")]
+    kept = [desk.client.get(f"/printed/register.json/{pdf}").data for pdf in (run["pdf"] for run in runs)]
     assert sorted(kept) == sorted(set(handed))
     assert len(find_forms([desk.folder / "register-files"])) == 3
 
@@ -57,9 +31,10 @@ def test_every_pdf_that_was_handed_out_is_kept(desk):
 def test_a_pdf_from_elsewhere_joins_the_print_runs(desk, tmp_path):
     pdf = Office(tmp_path, copies=1).form.pdf.read_bytes()
     assert (
-        "not made by formkit" in desk.ask("keep-pdf", 400, upload=desk.upload("a.pdf", b"%PDF-1.4"))["error"]
+        "not made by formkit"
+        in desk.ask("keep-pdf", 400, uploads=[desk.upload("a.pdf", b"%PDF-1.4")])["error"]
     )
-    desk.ask("keep-pdf", upload=desk.upload("a.pdf", pdf[:1000], pdf[1000:]))
+    desk.ask("keep-pdf", uploads=[desk.upload("a.pdf", pdf[:1000], pdf[1000:])])
     assert [form.pdf.read_bytes() for form in find_forms([desk.folder])] == [pdf]
 
 
@@ -85,9 +60,12 @@ def test_names_from_users_stay_inside_the_folder(desk):
 @pytest.mark.parametrize(
     ("change", "path"),
     [
-        ({"fields": [{"type": "digits", "name": "a"}]}, "$.fields[0]"),
+        ({"fields": [{"type": "digits", "name": "a"}]}, "$.fields[0].length"),
         (
-            {"fields": [{"type": "digits", "name": "a", "length": 40}, {"type": "text", "name": "b"}]},
+            {
+                "fields": [{"type": "digits", "name": "a", "length": 40}, {"type": "text", "name": "b"}],
+                "paper": "A5",
+            },
             "$.fields[0]",
         ),
         ({"fields": [{"type": "heading", "label": "Only this"}]}, "$.fields"),
@@ -95,10 +73,10 @@ def test_names_from_users_stay_inside_the_folder(desk):
             {"fields": [{"type": "table", "name": "t", "rows": 2, "columns": [{"type": "lost"}]}]},
             "$.fields[0].columns[0].type",
         ),
-        ({"fields": [{"type": "text", "name": "a", "label": "বাংলা"}]}, "$.fields[0]"),
+        ({"fields": [{"type": "text", "name": "a", "label": "ខ្មែរ"}]}, "$.fields[0]"),
         ({"logo": "missing.png"}, "$.logo"),
-        ({"rules": [{}]}, "$.rules[0]"),
-        ({"title": "বাংলা"}, "$.title"),
+        ({"rules": [{}]}, "$.rules[0].check"),
+        ({"title": "ខ្មែរ"}, "$.title"),
     ],
 )
 def test_a_form_with_a_mistake_still_has_a_preview(desk, change, path):
@@ -132,9 +110,7 @@ def test_a_reading_can_be_stopped_and_carried_on(desk):
         if stop:
             assert "still being read" in desk.ask("read", 400, uploads=[])["error"]
             desk.ask("stop")
-        while (state := desk.ask("status"))["running"]:
-            time.sleep(0.1)
-        return state
+        return desk.finished()
 
     blank_sheets = desk.client.get(f"/printed/register.json/{desk.ask('print', copies=3)['pdf']}").data
     assert read(stop=True)["error"].startswith("Stopped")
@@ -142,12 +118,92 @@ def test_a_reading_can_be_stopped_and_carried_on(desk):
     assert (sum(outcome["pages"].values()), outcome["notes"]) == (3, [])
 
 
+def test_a_pdf_from_elsewhere_asks_for_the_template_that_holds_its_lists(desk, tmp_path):
+    listed = {"type": "digits", "name": "worker", "length": 2, "list": "staff"}
+    office = Office(tmp_path, {"id": "visit", "lists": {"staff": ["11"]}, "fields": [listed]}, copies=1)
+    (note,) = desk.ask("keep-pdf", uploads=[desk.upload("v.pdf", office.form.pdf.read_bytes())])["notes"]
+    assert "Add visit.template.json" in note
+    scan = office.scan(office.fill({"worker": "11"})[0].pixels, "scan").read_bytes()
+    desk.ask("read", uploads=[desk.upload("scan.png", scan)])
+    (note,) = desk.finished()["results"]["notes"]
+    assert ("staff" in note, "--" in note) == (True, False)
+    template = desk.upload("visit.template.json", office.form.template_path.read_bytes())
+    assert desk.ask("keep-pdf", uploads=[template])["notes"] == []
+    assert find_forms([desk.folder])[0].template.spec.lists == {"staff": ["11"]}
+
+
+def test_scans_keep_the_users_names_and_every_unread_page_stays_listed(desk):
+    def drop(*names):
+        desk.ask("read", uploads=[desk.upload(name, b"\xff\xd8" + name.encode()) for name in names])
+        return [page["file"] for page in desk.finished()["results"]["unread"]]
+
+    desk.ask("print", copies=1)
+    first, later = ["A/scan2.png", "B/scan2.png"], [f"{number}.jpg" for number in range(120)]
+    assert drop(*first) == first
+    assert sorted(drop(*later)) == sorted(first + later)
+    with (desk.folder / "register-files/results/pages.csv").open(encoding="utf-8-sig") as file:
+        assert sorted(row["file"] for row in csv.DictReader(file)) == sorted(first + later)
+
+
+def test_each_trial_has_other_answers_and_goes_when_the_form_changes(desk):
+    def answers():
+        desk.ask("try-out", trial=True)
+        assert desk.finished(trial=True)["results"]["sheets"] == 3
+        book = load_workbook(BytesIO(desk.client.get("/trial/register.json/download/results.xlsx").data))
+        return {
+            v for sheet in book for row in sheet.values for v in row if str(v).isdigit() and len(str(v)) == 9
+        }
+
+    desk.save(spec := {"id": "a", "fields": [{"type": "digits", "name": "n", "length": 9}]})
+    assert answers() != answers()
+    desk.save(spec | {"title": "Changed"})
+    assert desk.ask("status", trial=True) == {"running": False, "outdated": True}
+
+
+def test_a_blank_list_can_be_filled_in_and_printed(desk):
+    offered = desk.ask("batch-columns")["columns"]
+    assert [each["column"] for each in offered if each["likely"]] == ["block", "people.name"]
+    made = desk.ask("blank-batch", columns=["block", "people.name", "people.number"])
+    book = load_workbook(BytesIO(desk.client.get(f"/export/{made['id']}").data))
+    assert book.active.column_dimensions["C"].number_format == "@"
+    book.active.append(["Gaya", "Asha", "0012345678"])
+    book.save(filled := BytesIO())
+    assert desk.ask("print", copies=1, batch=desk.upload("list.xlsx", filled.getvalue()))["notes"] == []
+    assert desk.ask("print-runs")["runs"][0]["values"] == "Gaya, values from a list"
+
+
+def test_a_form_is_copied_renamed_deleted_and_brought_back(desk):
+    def forms(kind="forms"):
+        return {form["file"]: form["title"] for form in desk.ask("gallery")[kind]}
+
+    desk.ask("print", copies=1)
+    desk.ask("copy", title="Second", name="second")
+    desk.ask("rename-form", title="Ward book", name="ward-book")
+    assert forms() == {"second.json": "Second", "ward-book.json": "Ward book"}
+    assert [desk.ask("open", file=file)["data"]["id"] for file in sorted(forms())] == ["second", "register"]
+    desk.ask("delete", file="ward-book.json")
+    assert (list(forms()), list(forms("deleted"))) == (["second.json"], ["ward-book.json"])
+    assert desk.ask("from-nothing", name="ward-book", data={"fields": []})["file"] == "ward-book-2.json"
+    desk.ask("restore", file="ward-book.json")
+    assert len(desk.ask("print-runs", file="ward-book.json")["runs"]) == 1
+
+
+def test_a_form_with_broken_json_stays_listed_and_can_be_mended(desk):
+    (desk.folder / "register.json").write_text(json.dumps(REGISTER)[:-1])
+    (desk.folder / "settings.json").write_text("[1, 2]")
+    assert desk.ask("gallery")["forms"] == [{"file": "register.json", "title": "register", "damaged": True}]
+    damaged = desk.ask("text")
+    assert "line 1" in damaged["message"]
+    desk.ask("save", data=desk.ask("parse", text=damaged["text"] + "}")["data"], version=damaged["version"])
+    assert desk.ask("open")["data"] == REGISTER
+
+
 def test_results_are_exported_and_set_aside(desk, office):
     office.scan(office.fill()[0].pixels, "scan")
     office.read()
     shutil.copytree(office.out, desk.folder / "register-files" / "results")
     assert desk.ask("status")["results"]["sheets"] == 1
-    export = desk.ask("export-odk")
+    export = desk.ask("export", format="odk")
     assert (
         "forms/register.xlsx" in ZipFile(BytesIO(desk.client.get(f"/export/{export['id']}").data)).namelist()
     )

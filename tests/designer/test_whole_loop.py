@@ -187,6 +187,7 @@ def test_boxes_can_be_drawn_divided_moved_and_taken_out_where_none_are_found(des
         person.press("It is blank")
         person.drag_over([Cell("", "", (100, 200, 400, 60))], size, margin=0)
         person.control("Type").select_option(label="ID or code")
+        person.control("How it is written").select_option(label="One digit to a box")
         person.control("Boxes").fill("4")
         person.page.keyboard.press("Tab")
         person.drag_over([Cell("", "", (450, 230, 50, 0))], size, margin=0)

@@ -2,8 +2,22 @@
 
 import { h } from "../shared/dom.js";
 import { dialog } from "./kit.js";
-import { nameApart } from "./naming.js";
-import { childrenOf, fieldAt, FORM, holds, indexOf, parentOf, pathOf, putIn, takeOut, walk } from "./tree.js";
+import { freeName, markFresh, namedApart, partsOf } from "./naming.js";
+import {
+  childKey,
+  childrenOf,
+  fieldAt,
+  fieldsOf,
+  FORM,
+  holds,
+  indexOf,
+  parentOf,
+  pathOf,
+  putIn,
+  refill,
+  takeOut,
+  walk,
+} from "./tree.js";
 import { TYPES, typeIcon, typeTitle } from "./words.js";
 
 /** The built-in types in the order of their use, then those of plug-ins. */
@@ -33,6 +47,12 @@ export function starter(draft, type) {
   return "region" in settings ? { ...settings, region: likelyRegion(draft) } : settings;
 }
 
+/** For a field that nothing refers to yet. */
+function nameAnew(draft, field) {
+  for (const each of fieldsOf({ fields: [field] })) if (each.name) each.name = freeName(draft.data, each.name, each);
+  markFresh(draft, field);
+}
+
 export function focusLabel() {
   const input = document.querySelector('.panel [data-key="label"] :is(input, textarea)');
   input?.focus();
@@ -58,18 +78,47 @@ export async function add(draft, parent) {
     const holder = fieldAt(data, parent);
     const near = [...walk(holder, parent)].find(([path]) => holds(path, draft.selected))?.[0];
     const path = putIn(data, holder, near ? indexOf(near) + 1 : childrenOf(holder).length, field);
-    nameApart(draft, field);
+    nameAnew(draft, field);
     return path;
   });
   focusLabel();
 }
 
-export function duplicate(draft) {
+export async function duplicate(draft) {
+  await draft.renaming;
+  const original = draft.field;
+  const copy = await namedApart(draft.data, original);
+  const path = pathOf(draft.data, original);
+  if (path === FORM) return;
   draft.edit((data) => {
-    const copy = structuredClone(draft.field);
-    const path = putIn(data, fieldAt(data, parentOf(draft.selected)), indexOf(draft.selected) + 1, copy);
-    nameApart(draft, copy);
-    return path;
+    markFresh(draft, copy);
+    return putIn(data, fieldAt(data, parentOf(path)), indexOf(path) + 1, copy);
+  });
+}
+
+/** Gives the selected field another type. `anew(field, had)` makes its settings; `had` are those it once had as that. */
+export function changeType(draft, type, anew) {
+  draft.edit(() => {
+    const field = draft.field;
+    const former = { ...draft.former.get(field), [field.type]: { ...field } };
+    draft.former.set(field, former);
+    const old = partsOf(field);
+    refill(field, anew({ ...field }, former[type]));
+    // Options that come with the type were never printed, however old the field is.
+    for (const part of former[type] ? [] : partsOf(field)) if (!old.includes(part)) draft.fresh.add(part);
+  });
+}
+
+export function retype(draft, type, schema) {
+  const before = draft.schema.at(draft.data, draft.selected).properties ?? {};
+  // What both types take from one definition means the same in both; a number's `min` is no date's.
+  const shared = (key) => key !== "type" && JSON.stringify(before[key]) === JSON.stringify(schema.properties[key]);
+  const only = (settings, test) => Object.fromEntries(Object.entries(settings).filter(([key]) => test(key)));
+  changeType(draft, type, (field, had) => {
+    const kept = only(field, (key) => shared(key) || key === childKey(field));
+    const own = had ? only(had, (key) => !shared(key)) : starter(draft, type);
+    const name = schema.required.includes("name") && { name: kept.name ?? freeName(draft.data, type) };
+    return { type, ...name, ...own, ...kept };
   });
 }
 

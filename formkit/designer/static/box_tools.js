@@ -2,30 +2,83 @@
 
 import { around, counted } from "../shared/common.js";
 import { fill, h } from "../shared/dom.js";
+import { changeType } from "./arranging.js";
 import { pageOf } from "./drawing_board.js";
-import { drawnField, firstRowOf, repeatAsQuestions, repeatAsTable, rowsOf, setRows } from "./drawn_fields.js";
-import { level, lines, rowsBelow, split } from "./geometry.js";
+import {
+  canBeFree,
+  drawnField,
+  firstRowOf,
+  isUnnamed,
+  repeatAsQuestions,
+  repeatAsTable,
+  rowsOf,
+  setRows,
+  within,
+} from "./drawn_fields.js";
+import { level, likeness, lines, rowsBelow, split } from "./geometry.js";
 import { dialog, labelled, select, svg } from "./kit.js";
-import { childrenOf, fieldAt, FORM, indexOf, parentOf } from "./tree.js";
+import { fieldAt, FORM, parentOf } from "./tree.js";
 import { fieldTitle } from "./words.js";
 
 const KEPT = ["name", "label", "page", "hint", "relevant", "skip_note", "required", "review"];
 
+const sheetOf = (draft) => draft.sheets[pageOf(draft.data, draft.selected) - 1];
+const schemaOf = (draft) => draft.schema.at(draft.data, draft.selected);
+
+/** The rows of a field, as the separate boxes that are printed in each if all rows have as many. */
+function divided(draft, field) {
+  const rows = rowsOf(field).map((row) => (row.length > 1 ? row : within(row[0], sheetOf(draft).found)));
+  return rows.every((row) => row.length === rows[0].length) ? rows : rowsOf(field);
+}
+
+/** A type with one box takes in all the boxes. They come apart again for a type that has several. */
 export function retypeDrawn(draft, type, schema) {
-  const kept = Object.fromEntries(Object.entries(draft.field).filter(([key]) => KEPT.includes(key)));
-  const field = drawnField(draft, type, schema, rowsOf(draft.field), kept);
-  draft.edit(
-    (data) => void childrenOf(fieldAt(data, parentOf(draft.selected))).splice(indexOf(draft.selected), 1, field),
-  );
+  changeType(draft, type, (field, had) => {
+    const kept = Object.fromEntries(
+      Object.entries(field).filter(([key]) => KEPT.includes(key) && key in schema.properties),
+    );
+    const rows = rowsOf(field);
+    const unmoved = (before) =>
+      rowsOf(before).length === rows.length &&
+      rowsOf(before).every((row, index) => likeness(around(row), around(rows[index])) > 0.98);
+    const own = (settings) => Object.fromEntries(Object.entries(settings).filter(([key]) => !KEPT.includes(key)));
+    if (had && unmoved(had)) return { type, ...kept, ...own(had) };
+    const finest = Object.values(draft.former.get(draft.field))
+      .filter(unmoved)
+      .reduce((a, b) => (firstRowOf(b).length > firstRowOf(a).length ? b : a), field);
+    return drawnField(draft, type, schema, divided(draft, finest), kept);
+  });
 }
 
 function reshape(draft, change) {
-  draft.edit((data) => setRows(draft.field, draft.schema.at(data, draft.selected), rowsOf(draft.field).map(change)));
+  draft.edit(() => setRows(draft.field, schemaOf(draft), rowsOf(draft.field).map(change)));
+}
+
+/** Options that someone has named stay with their boxes. Mere letters are given out anew. */
+function reorder(draft, arrange) {
+  const field = draft.field;
+  const order = arrange(firstRowOf(field)).map((box) => firstRowOf(field).indexOf(box));
+  const rows = rowsOf(field).map((row) => order.map((index) => row[index]));
+  const lettered = field.options?.every((option) => draft.fresh.has(option)) && isUnnamed(field.options);
+  draft.edit(() => {
+    if (lettered) field.options.forEach((option, index) => (option.box = rows[0][index]));
+    setRows(field, schemaOf(draft), rows);
+  });
+}
+
+function setWriting(draft, free) {
+  const rows = divided(draft, draft.field);
+  draft.edit(() => {
+    if (free) draft.field.writing = "free";
+    else delete draft.field.writing;
+    if (!free) delete draft.field.length;
+    setRows(draft.field, schemaOf(draft), rows);
+  });
 }
 
 /** Shows on the page which rows would be made, while the user says how many. */
 async function repeat(draft, table) {
-  const sheet = draft.sheets[pageOf(draft.data, draft.selected) - 1];
+  const sheet = sheetOf(draft);
   const beside = (field) =>
     !field.columns &&
     (field.page ?? 1) === sheet.page &&
@@ -83,7 +136,12 @@ async function repeat(draft, table) {
 
 function oneForEachLine(draft, axis) {
   const [first, ...rest] = lines(firstRowOf(draft.field), axis);
-  reshape(draft, () => first);
+  // The first line's options take the first names, however the whole grid was lettered.
+  draft.edit(() => {
+    draft.field.options?.forEach((option, index) => (option.box = first[index] ?? option.box));
+    if (draft.field.options) draft.field.options.length = first.length;
+    setRows(draft.field, schemaOf(draft), [first]);
+  });
   repeatAsQuestions(
     draft,
     [draft.field],
@@ -106,6 +164,18 @@ export function boxTools(draft) {
     target.value >= 1 && target.value <= 500 && reshape(draft, (row) => split(around(row), Math.round(target.value)));
   return h(
     "div.record.stack",
+    canBeFree(schemaOf(draft)) &&
+      labelled(
+        "How it is written",
+        select(
+          [
+            [true, "Freely, in one open cell"],
+            [false, "One digit to a box"],
+          ],
+          Boolean(field.box),
+          (free) => setWriting(draft, free),
+        ),
+      ),
     !field.box &&
       rows.length === 1 &&
       labelled(
@@ -116,10 +186,10 @@ export function boxTools(draft) {
     h(
       "div.row.tools",
       button(inTable ? "Change the rows…" : "Repeat down…", () => repeat(draft, inTable ? parent : undefined)),
-      boxes.length > 1 && button("Reverse the order", () => reshape(draft, (row) => [...row].reverse())),
+      boxes.length > 1 && button("Reverse the order", () => reorder(draft, (row) => [...row].reverse())),
       rows.length > 1 &&
         columns.length > 1 &&
-        button("Order by column", () => reshape(draft, (row) => lines(row, 0).flat())),
+        button("Order by column", () => reorder(draft, (row) => lines(row, 0).flat())),
       grid && [
         button("A question for each row", () => oneForEachLine(draft, 1)),
         button("A question for each column", () => oneForEachLine(draft, 0)),

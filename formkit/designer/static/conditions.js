@@ -17,11 +17,9 @@ const SIGNS = [
 ];
 const quoted = (text) => (text.includes("'") ? `"${text}"` : `'${text}'`);
 
-/** The questions that a rule of `holder` can name: those of the sheet, and of its own table row. */
-function subjects(draft, holder, withItself) {
-  const all = [...walk(draft.data)];
-  const table = all.find(([, field]) => field === holder)?.[2];
-  return all
+/** The questions that a rule can name: those of the sheet, and of the row of its `table`. */
+export function subjects(draft, table) {
+  return [...walk(draft.data)]
     .filter(
       ([, field, parent]) => field.name && !field.columns && !field.fields && (!parent.columns || parent === table),
     )
@@ -33,7 +31,7 @@ function subjects(draft, holder, withItself) {
             type: "choice",
             name: `${field.name}_${question.name}`,
           }))
-        : field.questions || (field === holder && !withItself)
+        : field.questions
           ? []
           : [field],
     );
@@ -116,20 +114,29 @@ function compose(fields, first, joins) {
   );
 }
 
-export function conditionControl({ draft, holder, key, value, title, set }) {
+export function conditionControl({ draft, holder, key, value, title, set }, table) {
   const input = h("input", {
     value: value ?? "",
     spellcheck: "false",
+    dir: "ltr",
     "aria-label": title,
     oninput: () => set(input.value, input),
   });
   const choose = async () => {
-    const fields = subjects(draft, holder, key === "constraint");
+    await draft.renaming;
+    const scope = table ?? [...walk(draft.data)].find(([, field]) => field === holder)?.[2];
+    const fields = subjects(draft, scope).filter((field) => field !== holder || key === "constraint");
     if (!fields.length) throw new Error("A condition is about another question. Add that one first.");
     const before = input.value.trim();
     const [rule, joiner] = (await compose(fields, fields.includes(holder) ? holder : fields[0], Boolean(before))) ?? [];
     if (rule)
       set(before ? `${joiner === "and" && / or /.test(before) ? `(${before})` : before} ${joiner} ${rule}` : rule);
   };
+  // A field that is renamed elsewhere in this panel is renamed here too.
+  const follow = () => {
+    if (!input.isConnected) draft.removeEventListener("save", follow);
+    else if (document.activeElement !== input && typeof holder[key] === "string") input.value = holder[key];
+  };
+  draft.addEventListener("save", follow);
   return h("div.option", input, h("button", { onclick: choose, "aria-label": `Choose: ${title}` }, "Choose…"));
 }

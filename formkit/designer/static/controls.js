@@ -1,240 +1,263 @@
-// Chooses the control for one key from its schema, so that a plug-in's settings need no code here.
+// The controls of settings that need more than their schema says, such as a menu of the form's own columns.
 
-import { asciiDigits } from "../shared/common.js";
 import { h } from "../shared/dom.js";
 import { conditionControl } from "./conditions.js";
-import { busy, chooseFiles, labelled, remover, select, upload } from "./kit.js";
+import { INDICATOR_CONTROLS } from "./indicators.js";
+import { labelled, select } from "./kit.js";
 import { entries, labelControl, nameControl } from "./label_controls.js";
-import { slug } from "./naming.js";
-import { childrenOf, walk } from "./tree.js";
-import { fieldTitle, KEYS, languageOptions, NUMERALS, plain, VALUES } from "./words.js";
+import { byLanguage, implied, languagesControl } from "./languages.js";
+import { slug, unused } from "./naming.js";
+import {
+  attached,
+  byShape,
+  chooser,
+  file,
+  inner,
+  items,
+  namedValues,
+  numberOf,
+  parts,
+  setting,
+  tick,
+  ticks,
+  typed,
+  yesOrNo,
+} from "./shape_controls.js";
+import { childrenOf, fieldsOf } from "./tree.js";
+import { fieldTitle, languageName, wording } from "./words.js";
 
-const USUAL = /By default (\w+)\.$/;
-const isEmpty = (value) =>
-  value === undefined || value === "" || (typeof value === "object" && !Object.keys(value ?? {}).length);
-const valueTitle = (value) => VALUES[value] ?? plain(value);
-const numberOf = (text) =>
-  text.trim() === "" ? undefined : isNaN(asciiDigits(text)) ? text : Number(asciiDigits(text));
+const control = (slot) => BY_ID[slot.id]?.(slot) ?? byShape(slot);
 
-/** One key of `holder`, with its title and help. */
-export function setting(draft, holder, key, given) {
-  const rule = draft.schema.resolve(given);
-  const about = rule.description?.replaceAll("`", "");
-  const [title, help = rule.enum ? about?.replace(USUAL, "") : about] = KEYS[key] ?? [plain(key)];
-  const put = (value) => (isEmpty(value) ? delete holder[key] : (holder[key] = value));
-  const slot = {
-    draft,
-    holder,
-    key,
-    rule,
-    title,
-    value: holder[key],
-    put,
-    /** Given the control that it comes from, the panel is left standing. */
-    set: (value, control) => draft.edit(() => void put(value), control),
-  };
-  const control = BY_KEY[key]?.(slot) ?? byShape(slot);
-  const element = labelled(title, control, help);
-  element.dataset.key = key;
-  return element;
+/** One key of the selected field, or of the form, with its title and help. */
+export function fieldSetting(draft, key, rule) {
+  const field = draft.field;
+  return setting(inner({ draft, field, control, id: "", at: "", get: () => field, put() {} }, key, rule));
 }
 
-function byShape(slot) {
-  const { rule, draft } = slot;
-  const items = draft.schema.resolve(rule.items);
-  if (rule.defined === "label") return labelControl(slot);
-  if (rule.defined === "numerals")
-    return ticks({ ...slot, value: slot.value ?? draft.data.numerals ?? "latin" }, Object.entries(NUMERALS));
-  if (rule.enum)
-    return chooser(
-      slot,
-      rule.enum.map((value) => [value, valueTitle(value)]),
-    );
-  if (rule.type === "boolean" || rule.if?.type === "boolean") return tick(slot);
-  if (rule.type === "integer" || rule.type === "number")
-    return typed(slot, numberOf, { inputmode: "decimal", class: "short" });
-  if (rule.type === "string") return typed(slot, (text) => text, { dir: "auto" });
-  if (items.enum)
-    return ticks(
-      slot,
-      items.enum.map((value) => [value, valueTitle(value)]),
-    );
-  if (items.type === "integer" || items.type === "number")
-    return typed(slot, (text) =>
-      text
-        .split(/[\s,،]+/)
-        .filter(Boolean)
-        .map(numberOf),
-    );
-  if (items.type === "string")
-    return typed(slot, (text) =>
-      text
-        .split(",")
-        .map((word) => word.trim())
-        .filter(Boolean),
-    );
-  if (items.properties) return records(slot, items);
-  return typed({ ...slot, value: JSON.stringify(slot.value) }, jsonOf, { placeholder: "JSON" });
-}
-
-function jsonOf(text) {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text; // the check will say what is wrong with it
-  }
-}
-
-function typed({ value, set }, read, attributes = {}) {
-  const shown = Array.isArray(value) ? value.join(", ") : value;
-  return h("input", { ...attributes, value: shown ?? "", oninput: ({ target }) => set(read(target.value), target) });
-}
-
-function tick({ value, set }, byDefault = false) {
-  const onchange = ({ target }) => set(target.checked === byDefault ? undefined : target.checked, target);
-  return h("input", { type: "checkbox", checked: Boolean(value ?? byDefault), onchange });
-}
-
-function chooser({ value, set, rule }, options, none) {
-  const usual = rule.description?.match(USUAL)?.[1];
-  const blank = none ?? options.find(([each]) => String(each) === usual)?.[1] ?? "As usual";
-  const control = select(
-    [[undefined, blank], ...options.filter(([each, words]) => words !== blank || each === value)],
-    value,
-    (chosen) => set(chosen, control),
-  );
-  return control;
-}
-
-function ticks({ value, set }, options) {
-  const chosen = new Set([value ?? []].flat());
-  const all = [
-    ...options,
-    ...[...chosen].filter((each) => !options.some(([known]) => known === each)).map((each) => [each, each]),
-  ];
-  return h(
-    "div.ticks",
-    all.map(([each, words]) => {
-      const onchange = ({ target }) => {
-        chosen[target.checked ? "add" : "delete"](each);
-        set([...chosen], target);
-      };
-      return h("label.tick", h("input", { type: "checkbox", checked: chosen.has(each), onchange }), words);
-    }),
-    !all.length && h("span.quiet", "There is nothing to choose from yet."),
-  );
-}
-
-function records({ draft, value = [], set }, items) {
-  const card = (record, index) =>
-    h(
-      "div.record.stack",
-      Object.entries(items.properties).map(([key, rule]) => setting(draft, record, key, rule)),
-      h("button.adder.danger", { onclick: () => set(value.filter((_, at) => at !== index)) }, "Remove"),
-    );
-  return h("div.stack", value.map(card), h("button.adder", { onclick: () => set([...value, {}]) }, "+ Add"));
-}
-
-function languages({ draft, set }) {
-  const onchange = () => set([...new Set([first.chosen(), second.chosen()].filter(Boolean))]);
-  const first = select(languageOptions(), draft.languages[0], onchange, { "aria-label": "First language" });
-  const second = select([[undefined, "No second"], ...languageOptions()], draft.languages[1], onchange, {
-    "aria-label": "Second language",
-  });
-  return h("div.pair", first, second);
-}
-
-/** Files that are put beside the spec. `named` are [words, the value without it]; `adding` gives it with one more. */
-function attached({ draft, set }, accept, named, adding) {
-  const choose = async () => {
-    const [file] = await chooseFiles({ accept });
-    if (file) set(adding((await draft.api("attach", { upload: await upload(file) })).name, file));
-  };
-  return h(
-    "div.options",
-    named.map(([words, without]) =>
-      h(
-        "div.option",
-        h("span.words", words),
-        remover(words, () => set(without)),
-      ),
-    ),
-    h("button.adder", { onclick: busy(choose) }, "+ Choose a file"),
-  );
-}
+const named = (fields) => fields.map((field) => [field.name, fieldTitle(field)]);
+const numberColumns = (table) => childrenOf(table).filter((column) => ["number", "tally"].includes(column.type));
+const otherChoices = ({ draft, field }) =>
+  fieldsOf(draft.data).filter((each) => each.type === "choice" && each !== field);
 
 function lists(slot) {
   const all = slot.value ?? {};
-  const named = Object.keys(all).map((name) => [
-    name,
-    Object.fromEntries(Object.entries(all).filter(([other]) => other !== name)),
-  ]);
-  const adding = (stored, file) => ({ ...all, [slug(file.name.replace(/\.\w+$/, "")) || "list"]: stored });
-  return attached(slot, ".xlsx,.csv", named, adding);
+  const without = (name) => Object.fromEntries(Object.entries(all).filter(([other]) => other !== name));
+  const adding = (stored, chosen) => ({ ...all, [slug(chosen.name.replace(/\.\w+$/, "")) || "list"]: stored });
+  const lines = Object.keys(all).map((name) => [name, without(name)]);
+  return attached(slot, ".xlsx,.csv", lines, adding);
+}
+
+/** A menu of the form's lists, from which a new one can be chosen too. */
+function list(slot) {
+  const { draft } = slot;
+  const menu = chooser(
+    slot,
+    Object.keys(draft.data.lists ?? {}).map((name) => [name, name]),
+    "No list",
+    true,
+  );
+  const set = ([stored, chosen]) =>
+    draft.edit((data) => {
+      const name = unused(slug(chosen.name.replace(/\.\w+$/, "")) || "list", Object.keys(data.lists ?? {}));
+      data.lists = { ...data.lists, [name]: stored };
+      slot.put(name);
+    });
+  const adder = attached({ ...slot, set }, ".xlsx,.csv", [], (...both) => both, "+ A new list, from Excel or CSV");
+  return h("div.options", menu, adder);
 }
 
 function region(slot) {
   const names = new Intl.DisplayNames("en", { type: "region" });
   const options = slot.draft.regions.map((code) => [code, names.of(code)]).sort((a, b) => a[1].localeCompare(b[1]));
-  const control = select(options, slot.value, (code) => slot.set(code, control));
-  return control;
+  const menu = select(options, slot.value, (code) => slot.set(code, menu));
+  return menu;
 }
 
-const numberColumns = (table) => childrenOf(table).filter((column) => column.type === "number");
-
 function totalOf(slot) {
-  const tables = [...walk(slot.draft.data)].map(([, field]) => field).filter((field) => field.columns);
-  const columns = tables.flatMap((table) =>
-    numberColumns(table).map((c) => [`${table.name}.${c.name}`, `${fieldTitle(table)}: ${fieldTitle(c)}`]),
-  );
+  const columns = fieldsOf(slot.draft.data)
+    .filter((field) => field.columns)
+    .flatMap((table) =>
+      numberColumns(table).map((c) => [`${table.name}.${c.name}`, `${fieldTitle(table)}: ${fieldTitle(c)}`]),
+    );
   return chooser(slot, columns, "No column");
 }
 
+const withWords = (box, words, rest) => h("div.options", h("label.tick", box, words), rest);
+
+/** "Other" is there or not, and may have words of its own. */
+function other(slot) {
+  const words = { ...slot, title: "In place of “Other”", get: () => (slot.get() === true ? "" : slot.get()) };
+  const box = tick({ ...slot, title: null, set: (value) => slot.set(value) });
+  const put = (label) => slot.put(label || true);
+  const boxes = slot.value && [h("p.help", `${words.title}, print:`), labelControl({ ...words, put })];
+  return withWords(box, "Add “Other”, with a box to write in", boxes);
+}
+
+/** Empty text prints no note, while no text prints formkit's own. */
+function skipNote(slot) {
+  const onchange = ({ target }) =>
+    slot.draft.edit(() => void (target.checked ? (slot.holder.skip_note = "") : delete slot.holder.skip_note));
+  const silent = slot.value === "";
+  const box = h("input", { type: "checkbox", checked: silent, onchange });
+  return h("div.options", !silent && labelControl(slot), h("label.tick", box, "Print no such note"));
+}
+
+function required(slot) {
+  const conditional = typeof slot.value === "string";
+  const condition = conditionControl({ ...slot, value: conditional ? slot.value : "", title: "Must be filled in if" });
+  const choices = [
+    [undefined, "No"],
+    [true, "Yes"],
+    ["if", "Only if…"],
+  ];
+  const menu = select(
+    choices,
+    conditional ? "if" : slot.value || undefined,
+    (chosen) => {
+      condition.hidden = chosen !== "if";
+      slot.set(chosen === "if" ? condition.querySelector("input").value : chosen, menu);
+    },
+    { "aria-label": slot.title },
+  );
+  condition.hidden = !conditional;
+  return h("div.options", menu, condition);
+}
+
+const detailed = new WeakSet();
+function withoutHelp(element) {
+  element.querySelector(".help")?.remove();
+  return element;
+}
+
+/** Options or questions, each with whatever else its schema allows, such as a picture. */
+function listed(slot, key, noun) {
+  const { draft } = slot;
+  const array = draft.schema.shapeOf(slot.rule, []);
+  const rule = array && draft.schema.shapeOf(array.items, {});
+  if (!Array.isArray(slot.value) || !rule?.properties?.[key]) return undefined;
+  const idle = [key, "label", "box", !slot.field.within && "within"];
+  const extras = Object.keys(rule.properties).filter((each) => !idle.includes(each));
+  const used = slot.value.some((entry) => extras.some((each) => entry[each] !== undefined));
+  const shown = used || detailed.has(slot.field) || slot.field.within;
+  const more = (index, asObject) => {
+    const get = () => (typeof slot.value[index] === "object" ? slot.value[index] : undefined);
+    const entry = { ...inner(slot, index, rule), get, put: (value) => Object.assign(asObject(index), value) };
+    return shown && extras.length > 0 && h("div.record.extras", parts(entry, extras).map(withoutHelp));
+  };
+  const onclick = () => {
+    detailed.add(slot.field);
+    draft.select(draft.selected);
+  };
+  const offer = !shown && extras.length > 0 && h("button.adder", { onclick }, "Give them pictures or codes");
+  return h("div.options", entries(slot, key, noun, more), offer);
+}
+
+function questions(slot) {
+  if (slot.field.type !== "matrix") return listed(slot, "name", "Question");
+  const numbered = !Array.isArray(slot.value);
+  const spellOut = () => slot.set(Array.from({ length: slot.value || 1 }, (_, index) => ({ name: String(index + 1) })));
+  const button = numbered
+    ? h("button.adder", { onclick: spellOut }, "Give each question its own words")
+    : h("button.adder", { onclick: () => slot.set(slot.value.length) }, "Only number the questions");
+  return h(
+    "div.options",
+    numbered ? typed(slot, numberOf, { class: "short" }) : listed(slot, "name", "Question"),
+    button,
+  );
+}
+
+/** One line for each row, as it is pasted from a spreadsheet. The table gets as many rows. */
+function rowLabels(slot) {
+  const { draft, field } = slot;
+  const { languages } = draft;
+  const wordsOf = (entry) => byLanguage(entry.value ? (entry.label ?? entry.value) : entry, languages);
+  const boxes = (column) => {
+    const known = [...(slot.get()?.[column.name] ?? [])];
+    const oninput = ({ target }) => {
+      const lines = areas.map((area) =>
+        area.value
+          .trimEnd()
+          .split("\n")
+          .map((line) => line.trim()),
+      );
+      const rows = Array.from({ length: Math.max(...lines.map((each) => each.length)) }, (_, row) =>
+        languages.map((code, index) => [code, lines[index][row]]).filter(([, words]) => words),
+      );
+      const same = (row) => (entry) =>
+        languages.every((code) => wordsOf(entry)[code] === Object.fromEntries(row)[code]);
+      const labels = rows
+        .filter((row) => row.length)
+        .map((row) => known.find(same(row)) ?? (languages.length > 1 ? Object.fromEntries(row) : row[0][1]));
+      const { [column.name]: _, ...others } = slot.get() ?? {};
+      draft.edit(() => {
+        slot.put(labels.length ? { ...others, [column.name]: labels } : others);
+        if (labels.length) document.querySelector('.panel [data-key="rows"] input').value = field.rows = labels.length;
+      }, target);
+    };
+    const areas = languages.map((code) => {
+      const text = known.map((entry) => wordsOf(entry)[code] ?? "").join("\n");
+      return h("textarea", { rows: 3, dir: "auto", oninput, placeholder: "One line for each row" }, text);
+    });
+    const said = (index) => (languages.length > 1 ? `, in ${languageName(languages[index])}` : "");
+    return areas.map((area, index) => labelled(`Printed in “${fieldTitle(column)}”${said(index)}`, area));
+  };
+  const columns = childrenOf(field).filter((column) => column.type === "text");
+  return h("div.options", columns.map(boxes), !columns.length && h("span.quiet", "Add a column of handwriting first."));
+}
+
+function bound(slot) {
+  const type = { date: "date", time: "time" }[slot.field.type];
+  return type && typed(slot, (text) => text, { type });
+}
+
 /** Each gives nothing if the key is a plug-in's own, with another meaning. */
-const BY_KEY = {
+const BY_ID = {
   name: (slot) => (slot.holder.type ? nameControl(slot) : undefined),
-  options: (slot) =>
-    Array.isArray(slot.value) && slot.rule.items?.type !== "string" ? entries(slot, "value", "Option") : undefined,
-  questions: (slot) =>
-    Array.isArray(slot.value) ? entries(slot, "name", "Question") : typed(slot, numberOf, { class: "short" }),
-  region: (slot) => (slot.holder.type === "phone" ? region(slot) : undefined),
+  options: (slot) => listed(slot, "value", "Option"),
+  questions,
+  region: (slot) => (slot.field.type === "phone" ? region(slot) : undefined),
+  min: bound,
+  max: bound,
+  other: (slot) => (slot.field.options ? other(slot) : undefined),
+  skip_note: skipNote,
   multiple: (slot) => tick(slot, Boolean(slot.draft.reference)),
   reference_is_blank: (slot) => tick(slot, true),
-  sensitive: (slot) =>
-    chooser(
-      slot,
-      [
-        [true, "Yes"],
-        [false, "No"],
-      ],
-      "As usual for this type",
-    ),
-  required: (slot) => (typeof slot.value === "string" ? conditionControl(slot) : tick(slot)),
+  sensitive: (slot) => yesOrNo(slot, "As usual for this type"),
+  required,
   relevant: conditionControl,
   constraint: conditionControl,
-  check: conditionControl,
-  totals: (slot) =>
-    ticks(
-      slot,
-      numberColumns(slot.holder).map((column) => [column.name, fieldTitle(column)]),
-    ),
+  rules: (slot) => items(slot, () => ({}), "+ Add a rule"),
+  "rules[].check": conditionControl,
+  totals: (slot) => ticks(slot, named(numberColumns(slot.field))),
+  page_totals: (slot) => ticks(slot, named(numberColumns(slot.field))),
+  split_at: (slot) => chooser(slot, named(childrenOf(slot.field).slice(1)), "Where it fits best"),
+  row_labels: rowLabels,
+  within: (slot) =>
+    slot.field.options ? chooser(slot, named(otherChoices(slot)), "No other choice", true) : undefined,
+  "options[].within": (slot) => {
+    const options = otherChoices(slot).find((each) => each.name === slot.field.within)?.options ?? [];
+    const entries = options.map((option) => [option.value ?? option, wording(option.label) || implied(option)]);
+    return chooser(slot, entries, "None");
+  },
+  "calculations[].name": nameControl,
+  "calculations[].table": (slot) =>
+    chooser(slot, named(fieldsOf(slot.draft.data).filter((each) => each.columns)), "Sheet"),
   total_of: totalOf,
-  list: (slot) =>
-    chooser(
-      slot,
-      Object.keys(slot.draft.data.lists ?? {}).map((name) => [name, name]),
-      "No list",
-    ),
+  list,
+  list_match: (slot) => namedValues(slot, ["Column of the list", "+ Add a column"]),
+  "list_match.*": (slot) => {
+    const fields = fieldsOf(slot.draft.data).filter(
+      (each) => each.name && each !== slot.field && !childrenOf(each).length,
+    );
+    return chooser({ ...slot, value: slot.value || undefined }, named(fields), "Choose the field");
+  },
   lists,
-  languages,
-  logo: (slot) => attached(slot, ".png,.jpg,.jpeg", slot.value ? [[slot.value]] : [], (name) => name),
+  languages: languagesControl,
+  logo: (slot) => file(slot, "image/*"),
   fonts: (slot) => {
     const all = [slot.value ?? []].flat();
-    return attached(
-      slot,
-      ".ttf,.otf",
-      all.map((name) => [name, all.filter((other) => other !== name)]),
-      (name) => [...all, name],
-    );
+    const lines = all.map((name) => [name, all.filter((each) => each !== name)]);
+    return attached(slot, ".ttf,.otf", lines, (name) => [...all, name]);
   },
+  ...INDICATOR_CONTROLS,
 };

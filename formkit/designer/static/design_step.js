@@ -10,12 +10,17 @@ import { preview } from "./preview.js";
 import { FORM } from "./tree.js";
 
 function onKey(draft, event) {
-  if (event.target.closest("dialog, textarea.json")) return;
+  if (event.isComposing || event.target.closest("dialog, textarea.json")) return;
   const key = (event.ctrlKey || event.metaKey) && event.code;
   if (key === "KeyZ" && !event.shiftKey) draft.undo();
   else if (key === "KeyY" || key === "KeyZ") draft.redo();
   else if (key === "KeyS") draft.save();
-  else if (event.key === "Delete" && draft.selected !== FORM && !event.target.matches("input, textarea, select"))
+  else if (
+    event.key === "Delete" &&
+    !event.repeat &&
+    draft.selected !== FORM &&
+    !event.target.matches("input, textarea, select")
+  )
     remove(draft);
   else return;
   event.preventDefault();
@@ -23,6 +28,7 @@ function onKey(draft, event) {
 
 export function designStep(draft, signal) {
   addEventListener("keydown", (event) => onKey(draft, event), { signal });
+  const stage = (draft.reference ? drawingBoard : preview)(draft, signal);
   const views = { Settings: panel(draft, signal), JSON: jsonView(draft, signal) };
   const side = h("aside.inspector");
   const show = (shown) => {
@@ -33,5 +39,10 @@ export function designStep(draft, signal) {
     fill(side, h("div.tabs", { role: "tablist" }, Object.keys(views).map(tab)), views[shown]);
   };
   show("Settings");
-  return h("main.editor", outline(draft, signal), (draft.reference ? drawingBoard : preview)(draft, signal), side);
+  const reveal = () => {
+    if (!views.Settings.isConnected) show("Settings");
+    side.querySelector(".problem")?.scrollIntoView({ block: "center" });
+  };
+  draft.addEventListener("reveal", reveal, { signal });
+  return h("main.editor", outline(draft, signal), stage, side);
 }

@@ -1,9 +1,9 @@
-// The form that is being edited: its JSON, what is selected, undo, saving and checking.
-// Events: "edit" on each change, "reshape" when the panel must be made anew, "check" and "save".
+// The form that is being edited: its JSON, what is selected, undo, renaming, saving and checking.
+// Events: "edit" on each change, "reshape" when the panel must be made anew, "check", "save" and "reveal".
 
 import { api } from "./kit.js";
 import { Schema } from "./schema.js";
-import { FORM, fieldAt, ownerOf } from "./tree.js";
+import { FORM, fieldAt, keysTo, ownerOf, patch } from "./tree.js";
 
 const SAVE_AFTER_MS = 500;
 const ONE_STEP_MS = 1500;
@@ -17,16 +17,22 @@ export class Draft extends EventTarget {
   unsaved = false;
   trouble = null;
   checking = null;
-  /** Names and option values that were made up here and never printed, and so may follow their labels. */
+  renaming = null;
+  /** The fields and options that were made here and never printed. Their names may follow their labels. */
   fresh = new Set();
+  /** For each field, its settings as it had them in other types, so that changing back loses nothing. */
+  former = new Map();
   #lastEdit = {};
+  /** Goes up whenever the user turns to something else. */
+  #turn = 0;
+  #renames = new Map();
+  #lastRename = {};
   #saving = Promise.resolve();
   #timer;
-  #languagesOfLabels = ["en"];
 
-  constructor(file, { data, version, reference, schema, starters, phrases, regions }) {
+  constructor(file, { schema, ...opened }) {
     super();
-    Object.assign(this, { file, data, version, reference, starters, phrases, regions, schema: new Schema(schema) });
+    Object.assign(this, { file, ...opened, schema: new Schema(schema) });
     this.check();
   }
 
@@ -36,7 +42,7 @@ export class Draft extends EventTarget {
 
   get languages() {
     const stated = Array.isArray(this.data.languages) && this.data.languages.length && this.data.languages;
-    return stated || this.#languagesOfLabels;
+    return stated || this.checked.languages || ["en"];
   }
 
   api(name, body) {
@@ -66,36 +72,97 @@ export class Draft extends EventTarget {
     this.#emit("reshape");
   }
 
+  /** Selects a field, and brings its first mistake into view. */
+  reveal(path) {
+    this.select(path);
+    this.#emit("reveal");
+  }
+
+  /** Once sheets are out, a name changes only when the user types one. */
+  fixNames() {
+    for (const state of [this, ...this.past, ...this.future]) state.fresh.clear();
+  }
+
+  #state() {
+    const { data, selected, fresh, former } = this;
+    return structuredClone({ data, selected, fresh, former });
+  }
+
   /**
    * `change` alters the JSON in place. Edits of one `control` in quick succession are one step to undo,
    * and leave the panel standing. Without a control, `change` may return the path to select.
    */
   edit(change, control) {
-    const before = { json: JSON.stringify(this.data), selected: this.selected };
+    const [before, json] = [this.#state(), JSON.stringify(this.data)];
     const wished = change(this.data);
-    if (JSON.stringify(this.data) === before.json) return;
-    const goesOn = control && control === this.#lastEdit.control && Date.now() - this.#lastEdit.at < ONE_STEP_MS;
-    if (!goesOn) this.past = [...this.past.slice(-MAX_STEPS), before];
+    if (JSON.stringify(this.data) === json) return;
+    const same = control && control === this.#lastEdit.control;
+    if (!same) this.#turn++;
+    if (!same || Date.now() - this.#lastEdit.at > ONE_STEP_MS) this.past = [...this.past.slice(-MAX_STEPS), before];
     this.#lastEdit = { control, at: Date.now() };
     this.future = [];
     if (!control && typeof wished === "string") this.selected = wished;
     this.#changed(!control);
   }
 
-  undo() {
+  /**
+   * Renames a field, option or indicator, and all that refers to it. The server does this, since it can parse rules.
+   * With a `control` it is a step to undo; without, it is part of the last one. `told` hears why it was refused, or "".
+   */
+  rename(target, name, { control, told } = {}) {
+    this.#renames.set(target, { name, control, told });
+    this.renaming ??= this.#renameAll();
+    this.#emit("save");
+  }
+
+  async #renameAll() {
+    await null; // so that `renaming` is set before it is cleared
+    for (const [target, wish] of this.#renames) {
+      this.#renames.delete(target);
+      const [keys, turn, data] = [keysTo(this.data, target), this.#turn, structuredClone(this.data)];
+      if (!keys) continue;
+      // Each key starts again from the name that was there, so a half-typed name never takes over a rule.
+      const back = this.#lastRename.target === target && this.#lastRename.turn === turn ? this.#lastRename.back : [];
+      patch(data, back);
+      const { changes = [], message = "" } = await api("rename", { data, keys, name: wish.name }).catch(
+        (error) => error,
+      );
+      if (turn !== this.#turn) {
+        if (!this.#renames.has(target)) this.#renames.set(target, wish);
+        continue;
+      }
+      const apply = () => {
+        patch(this.data, back);
+        this.#lastRename = { target, back: patch(this.data, changes) };
+      };
+      if (wish.control) this.edit(apply, wish.control);
+      else {
+        apply();
+        this.#changed(false);
+      }
+      this.#lastRename.turn = this.#turn;
+      wish.told?.(message);
+    }
+    this.renaming = null;
+    this.#emit("save");
+  }
+
+  async undo() {
+    await this.renaming;
     this.#travel(this.past, this.future);
   }
 
-  redo() {
+  async redo() {
+    await this.renaming;
     this.#travel(this.future, this.past);
   }
 
   #travel(from, to) {
     if (!from.length) return;
-    to.push({ json: JSON.stringify(this.data), selected: this.selected });
-    const { json, selected } = from.pop();
-    Object.assign(this, { data: JSON.parse(json), selected });
+    to.push(this.#state());
+    Object.assign(this, from.pop());
     this.#lastEdit = {};
+    this.#turn++;
     this.#changed(true);
   }
 
@@ -114,9 +181,8 @@ export class Draft extends EventTarget {
       let json;
       while (json !== JSON.stringify(this.data)) {
         json = JSON.stringify(this.data);
-        const failed = (error) => ({ problems: [{ path: FORM, message: error.message }] });
+        const failed = (error) => ({ ...this.checked, problems: [{ path: FORM, message: error.message }] });
         this.checked = await this.api("check", { data: this.data }).catch(failed);
-        this.#languagesOfLabels = this.checked.languages ?? this.#languagesOfLabels;
         this.#emit("check");
       }
       this.checking = null;
@@ -126,6 +192,7 @@ export class Draft extends EventTarget {
   save() {
     clearTimeout(this.#timer);
     return (this.#saving = this.#saving.then(async () => {
+      await this.renaming;
       if (!this.unsaved) return;
       const json = JSON.stringify(this.data);
       try {
@@ -140,7 +207,8 @@ export class Draft extends EventTarget {
 
   /** What is printed or tried is the file, so it must be what the page shows. */
   async settle() {
-    await Promise.all([this.save(), this.check()]);
+    await this.save();
+    await this.checking;
     if (this.trouble) throw this.trouble;
     if (!this.data.fields.length) throw new Error("The form has no fields yet. Add some under Design.");
     if (this.checked.problems.length) throw new Error("The form has mistakes. They are marked in red under Design.");

@@ -3,10 +3,11 @@
 import { around, counted } from "../shared/common.js";
 import { fill, h } from "../shared/dom.js";
 import { focusLabel } from "./arranging.js";
-import { addDrawn, boxesIn, firstRowOf, rowsOf, setRows } from "./drawn_fields.js";
+import { addDrawn, boxesIn, firstRowOf, rowsOf, setRows, turnPage } from "./drawn_fields.js";
 import { contains, likeness, lines, shifted, sweptBy } from "./geometry.js";
 import { select, svg } from "./kit.js";
 import { verdict } from "./preview.js";
+import { adoptRegister } from "./register.js";
 import { fieldAt, FORM, holds, walk } from "./tree.js";
 import { fieldTitle } from "./words.js";
 
@@ -61,7 +62,7 @@ function board(draft, sheet, signal) {
                       class: "order",
                       "font-size": Math.min(size, box[3] * 0.8),
                     },
-                    field.options?.[index].value.slice(0, 3) ?? String(index + 1),
+                    field.options?.[index].value?.slice(0, 3) ?? String(index + 1),
                   ),
                 )
               : [];
@@ -97,7 +98,7 @@ function board(draft, sheet, signal) {
     });
   }
 
-  function finish(start, end, { moved, held, corner, amending }) {
+  async function finish(start, end, { moved, held, corner, amending }) {
     const clicked = sheet.found.filter((box) => contains(box, start)).slice(-1);
     const drag = stretch(start, end);
     const free = sheet.found.filter(
@@ -118,6 +119,7 @@ function board(draft, sheet, signal) {
       return draft.edit(() => void held.splice(0, 4, ...changed(held, start, end, corner).map(Math.round)));
     const hit = !moved && own().findLast(([, field]) => boxesIn(field).some((box) => contains(box, start)));
     if (hit || !boxes.length) return draft.select(hit ? hit[0] : FORM);
+    if (moved && (await adoptRegister(draft, sheet, drag))) return;
     addDrawn(draft, sheet, boxes);
     focusLabel();
   }
@@ -165,32 +167,62 @@ function board(draft, sheet, signal) {
   const element = h(
     "div.sheet.searching",
     { style: { aspectRatio: sheet.size.join(" / ") } },
-    h("img", { src: `${draft.url("reference", sheet.page - 1)}.png`, alt: `Page ${sheet.page}` }),
+    h("img", { src: sheet.picture, alt: `Page ${sheet.page}` }),
     canvas,
   );
-  draft.api("boxes", { page: sheet.page }).then(({ boxes }) => {
+  const turner = (words, by) =>
+    h("button", { onclick: () => turnPage(draft, sheet, by), "aria-label": `${words}, page ${sheet.page}` }, words);
+  const askew = h("div");
+  draft.api("boxes", { page: sheet.page, turn: sheet.turn }).then(({ boxes, wrong_by: by }) => {
     sheet.found = boxes.map((box) => [...box.slice(0, 4).map((value) => value * sheet.scale), box[4]]);
     fill(
       proposals,
       sheet.found.map((box) => rect(box)),
     );
+    const how = by === 180 ? "upside down" : "on its side";
+    const words = `The print on this page looks ${how}. Digits would then be read wrongly: a 6 as a 9.`;
+    fill(askew, by > 0 && h("p.notice.bad.row", { role: "alert" }, words, turner("Turn it upright", by)));
     element.classList.remove("searching");
   });
-  return element;
+  const tools = h(
+    "div.row.tools",
+    h("span.quiet", `Page ${sheet.page}`),
+    turner("Turn left", 270),
+    turner("Turn right", 90),
+  );
+  return h("div.board", tools, askew, element);
 }
 
-export function drawingBoard(draft, signal) {
-  const scale = (draft.data.size?.[0] ?? draft.reference[0][0]) / draft.reference[0][0];
-  draft.sheets = draft.reference.map((size, index) => ({
+function sheetsOf(draft) {
+  const turns = draft.reference.map(
+    (_, index) => [90, 180, 270].find((turn) => turn === draft.data.turn?.[index]) ?? 0,
+  );
+  const sizes = draft.reference.map((size, index) => (turns[index] % 180 ? [...size].reverse() : size));
+  const scale = (draft.data.size?.[0] ?? sizes[0][0]) / sizes[0][0];
+  return sizes.map((size, index) => ({
     page: index + 1,
+    turn: turns[index],
+    picture: `${draft.url("reference", index, turns[index])}.png`,
     size: size.map((side) => side * scale),
     scale,
     found: [],
   }));
-  const pages = h(
-    "div.sheets.drawing",
-    draft.sheets.map((sheet) => board(draft, sheet, signal)),
-  );
+}
+
+export function drawingBoard(draft, signal) {
+  const pages = h("div.sheets.drawing");
+  let [turns, shown] = [null, new AbortController()];
+  signal.addEventListener("abort", () => shown.abort());
+  draft.follow(["edit"], signal, () => {
+    if (turns === (turns = String(draft.data.turn))) return;
+    shown.abort();
+    shown = new AbortController();
+    draft.sheets = sheetsOf(draft);
+    fill(
+      pages,
+      draft.sheets.map((sheet) => board(draft, sheet, shown.signal)),
+    );
+  });
   const zoom = select(
     [1, 1.5, 2, 3].map((times) => [times, `Zoom ${times * 100}%`]),
     1,
@@ -198,6 +230,6 @@ export function drawingBoard(draft, signal) {
     { "aria-label": "Zoom" },
   );
   const advice = () =>
-    `${draft.data.fields.length ? `${counted(draft.data.fields.length, "field")}. ` : ""}Drag over the boxes of one question, then name it.`;
+    `${draft.data.fields.length ? `${counted(draft.data.fields.length, "field")}. ` : ""}Drag over the boxes of one question, or over a whole table.`;
   return h("section.stage", h("div.row.toolbar", verdict(draft, signal, advice), zoom), pages);
 }

@@ -4,6 +4,7 @@ import { fill, h } from "../shared/dom.js";
 import { ask } from "../shared/server.js";
 
 const PIECE = 4 * 2 ** 20;
+const POLL_MS = 400;
 
 export const api = (name, body) => ask(`api/${name}`, body);
 export function go(file, step = "design") {
@@ -32,13 +33,25 @@ export function dialog(title, content, { wide = false } = {}) {
   });
 }
 
+/** A dialog whose main button, or Enter, agrees. Resolves to whether it was. */
+export function agreed(title, button, content, options) {
+  const form = (done) => {
+    const onsubmit = (event) => {
+      event.preventDefault();
+      done(true);
+    };
+    return h("form.stack", { onsubmit }, content, h("div.row.end", h("button.primary", button)));
+  };
+  return dialog(title, form, options).then(Boolean);
+}
+
 export const tell = (title, message) =>
   dialog(title, (done) => [h("p.message", message), h("div.row.end", h("button.primary", { onclick: done }, "OK"))]);
 
-/** A click handler that shows that it is at work, and cannot be set off twice. */
+/** A click handler that shows that it is at work, and is set off once by a double click. */
 export const busy = (work) => async (event) => {
   const target = event.currentTarget;
-  if (target.getAttribute("aria-busy")) return;
+  if (target.getAttribute("aria-busy") || event.detail > 1) return;
   target.setAttribute("aria-busy", "true");
   try {
     await work(event);
@@ -56,13 +69,13 @@ export function chooseFiles({ accept, multiple, folder } = {}) {
   });
 }
 
-/** Resolves to the id by which the server knows the file. */
-export async function upload(file) {
+/** Resolves to the id by which the server knows the file. `name` may have folders before it. */
+export async function upload(file, name = file.name) {
   const id = crypto.randomUUID();
   for (let offset = 0; offset === 0 || offset < file.size; offset += PIECE) {
     const body = await file.slice(offset, offset + PIECE).arrayBuffer();
     const headers = { "Content-Type": "application/octet-stream" };
-    await ask(`upload/${id}/${offset}?name=${encodeURIComponent(file.name)}`, {}, { body, headers });
+    await ask(`upload/${id}/${offset}?name=${encodeURIComponent(name)}`, {}, { body, headers });
   }
   return id;
 }
@@ -112,5 +125,34 @@ export function svg(name, attributes = {}, ...children) {
   return fill(element, ...children);
 }
 
+/** The second click of a double click would land on whatever the first one brought under the pointer. */
+export const once = (work) => (event) => event.detail > 1 || work(event);
+
 export const remover = (what, onclick) =>
-  h("button.small", { onclick, title: `Remove ${what}`, "aria-label": `Remove ${what}` }, "×");
+  h("button.small", { onclick: once(onclick), title: `Remove ${what}`, "aria-label": `Remove ${what}` }, "×");
+
+export const progress = (words, done, total, more) =>
+  h(
+    "div.card.stack",
+    { role: "status" },
+    h("strong", total ? `${words}: ${done} of ${total}` : `${words}…`),
+    h("progress", total ? { value: done, max: total } : {}),
+    more,
+  );
+
+/** Shows in `area` how some long work stands, until it ends. Resolves to its last state. */
+export async function whenDone(area, first, ask, stop, signal) {
+  let state = await first;
+  const button = h("div", h("button", { onclick: stop }, "Stop"));
+  const card = progress("", 0, 0, button);
+  while (state.running && !signal?.aborted) {
+    // The button stays, since one that is replaced between press and release loses its click.
+    const [words, bar] = progress(state.stage, state.done, state.total).children;
+    card.children[0].replaceWith(words);
+    card.children[1].replaceWith(bar);
+    if (!card.isConnected) fill(area, card);
+    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    state = await ask();
+  }
+  return state;
+}

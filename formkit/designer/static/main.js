@@ -17,6 +17,7 @@ const STEPS = {
 };
 let draft = null;
 let shown = new AbortController();
+const pending = () => Boolean(draft?.unsaved || draft?.renaming);
 
 function conflictBanner() {
   const reload = () => {
@@ -52,7 +53,7 @@ function header(step, signal) {
   draft.follow(["edit", "save"], signal, () => {
     title.textContent = wording(draft.data.title ?? draft.data.id) || draft.file;
     document.title = `${title.textContent} – formkit`;
-    saved.textContent = draft.trouble ? "Not saved" : draft.unsaved ? "Saving…" : `Saved in ${draft.file}`;
+    saved.textContent = draft.trouble ? "Not saved" : pending() ? "Saving…" : `Saved in ${draft.file}`;
     undo.disabled = !draft.past.length;
     redo.disabled = !draft.future.length;
     fill(banner, draft.trouble && conflictBanner());
@@ -84,7 +85,7 @@ async function route() {
   if (!file) {
     draft = null;
     document.title = "formkit";
-    return fill(document.body, await startPage());
+    return fill(document.body, await startPage(route));
   }
   if (draft?.file !== file) {
     try {
@@ -101,7 +102,7 @@ async function route() {
 }
 
 addEventListener("hashchange", route);
-addEventListener("beforeunload", (event) => draft?.unsaved && event.preventDefault());
+addEventListener("beforeunload", (event) => pending() && event.preventDefault());
 addEventListener("unhandledrejection", (event) => tell("That did not work", event.reason.message));
 for (const name of ["dragover", "drop"]) addEventListener(name, (event) => event.preventDefault());
 

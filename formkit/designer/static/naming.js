@@ -1,12 +1,11 @@
-// Makes up names, and keeps whatever mentions a name in step with it.
+// Makes up names that nothing else in the form has.
 
-import { childrenOf, walk } from "./tree.js";
+import { api } from "./kit.js";
+import { fieldsOf, keysTo, patch } from "./tree.js";
 
 const RESULT_COLUMNS = ["sheet", "file", "page", "row", "needs_review"];
-const RULE_KEYS = ["relevant", "constraint", "required", "total_of", "check", "calculation"];
 const KEYWORDS =
   /^(and|or|not|in|is|if|else|elif|for|from|class|pass|return|as|with|while|try|def|del|global|import|break|continue|yield|raise|true|false|lambda|assert|async|await|except|finally|nonlocal|None|True|False)$/;
-const TOKENS = /"[^"]*"|'[^']*'|\$\{([^}]*)\}|([\p{L}_][\p{L}\p{M}\p{N}_]*)(?![\p{L}\p{M}\p{N}_]|\s*\()/gu;
 const MAX_WORDS = 4;
 
 /** A name as a rule has to spell it. */
@@ -31,46 +30,24 @@ export function unused(wish, taken) {
 }
 
 export function freeName(data, wish, own) {
-  const others = [...walk(data)].filter(([, field]) => field !== own);
-  return unused(wish, [...RESULT_COLUMNS, ...others.map(([, field]) => field.name)]);
+  const others = fieldsOf(data).filter((field) => field !== own);
+  return unused(wish, [...RESULT_COLUMNS, ...others.map((field) => field.name)]);
 }
 
-/** Gives a field that was just put into the form, and those inside it, names of their own. */
-export function nameApart(draft, field) {
-  if ("name" in field) {
-    rename(field, field, freeName(draft.data, field.name, field));
-    draft.fresh.add(field.name);
+/** A copy of a field, in which all have names that the form lacks, and whose rules are about the copy. */
+export async function namedApart(data, field) {
+  const copy = { fields: [structuredClone(field)] };
+  for (const each of fieldsOf(copy).filter((each) => each.name)) {
+    const name = freeName({ fields: [...data.fields, ...copy.fields] }, each.name, each);
+    if (name !== each.name) patch(copy, (await api("rename", { data: copy, keys: keysTo(copy, each), name })).changes);
   }
-  for (const inner of childrenOf(field)) {
-    const before = inner.name;
-    nameApart(draft, inner);
-    if (before !== inner.name) mention(field, before, inner.name);
-  }
+  return copy.fields[0];
 }
 
-export function rename(data, field, name) {
-  const before = field.name;
-  field.name = name;
-  // If another field has the old name, the rules may mean that one.
-  if (before && name && ![...walk(data)].some(([, other]) => other.name === before)) mention(data, before, name);
+/** Lets the names of a new field, of its options and of the fields in it follow their labels. */
+export function markFresh(draft, field) {
+  for (const each of fieldsOf({ fields: [field] })) for (const one of [each, ...partsOf(each)]) draft.fresh.add(one);
 }
 
-function mention(data, before, name) {
-  const renamed = (word) => (word === before ? name : word);
-  const rules = Array.isArray(data.rules) ? data.rules : [];
-  const nodes = [...(data.xlsform?.instance ?? [])];
-  for (const node of nodes) nodes.push(...(node.children ?? []));
-  for (const holder of [data, ...rules, ...nodes, ...[...walk(data)].map(([, field]) => field)]) {
-    for (const key of RULE_KEYS.filter((key) => typeof holder[key] === "string")) {
-      holder[key] = holder[key].replace(TOKENS, (all, braced, bare) =>
-        (braced ?? bare) !== before ? all : key === "total_of" ? name : spelt(name),
-      );
-    }
-    if (Array.isArray(holder.totals)) holder.totals = holder.totals.map(renamed);
-    for (const column in holder.list_match ?? {}) holder.list_match[column] = renamed(holder.list_match[column]);
-    if (holder.name === name && holder.list && before !== name) holder.list_column ??= before;
-  }
-  for (const node of nodes) {
-    for (const key of ["field", "time_field", "table"].filter((key) => key in node)) node[key] = renamed(node[key]);
-  }
-}
+/** A field's options and questions, but for those that are a mere word. */
+export const partsOf = (field) => [field.options, field.questions].flat().filter((part) => typeof part === "object");

@@ -3,7 +3,7 @@
 import { counted } from "../shared/common.js";
 import { fill, h } from "../shared/dom.js";
 import { fieldAt, FORM, holds, ownerOf, parentOf } from "./tree.js";
-import { fieldTitle, sentence } from "./words.js";
+import { fieldTitle } from "./words.js";
 
 const share = (part, whole) => `${(100 * part) / whole}%`;
 
@@ -12,7 +12,7 @@ export function verdict(draft, signal, whenSound) {
   const line = h("div.verdict");
   draft.follow(["check"], signal, () => {
     const paths = [...new Set(draft.checked.problems.map((problem) => ownerOf(problem.path)))];
-    const next = () => draft.select(paths[(paths.indexOf(draft.selected) + 1) % paths.length]);
+    const next = () => draft.reveal(paths[(paths.indexOf(draft.selected) + 1) % paths.length]);
     fill(
       line,
       paths.length
@@ -48,7 +48,7 @@ export function preview(draft, signal) {
         style,
         tabindex: -1,
         "data-path": source,
-        title: problem ? sentence(problem.message) : fieldTitle(field),
+        title: problem ? problem.message : fieldTitle(field),
       })
     );
   }
@@ -108,11 +108,12 @@ export function preview(draft, signal) {
     if (top > innerHeight - 40 || bottom < 100) marked.scrollIntoView({ block: "center", behavior: "smooth" });
   });
   draft.follow(["reshape"], signal, markSelected);
+  const keys = () => draft.checked.key_pages;
   const sound = () =>
     !draft.data.fields.length
       ? "The form is empty. Begin with “Add a field”."
       : draft.checked.sizes
-        ? `${counted(draft.checked.sizes.length, "page")}. Click a field to change it.`
+        ? `${counted(draft.checked.sizes.length - keys(), "page")}${keys() ? `, and ${keys()} of codes` : ""}. Click a field to change it.`
         : "";
   return h("section.stage", verdict(draft, signal, sound), pages);
 }

@@ -2,9 +2,9 @@
 
 import { counted } from "../shared/common.js";
 import { fill, h } from "../shared/dom.js";
-import { busy, chooseFiles, dialog, download, fetchBlob, tell, upload } from "./kit.js";
+import { agreed, busy, chooseFiles, fetchBlob, progress, tell, upload, whenDone } from "./kit.js";
+import { resultsCard } from "./results_card.js";
 
-const POLL_MS = 400;
 const PAGES = {
   read: "read",
   blank: "blank",
@@ -13,15 +13,6 @@ const PAGES = {
   failed: "could not be read",
 };
 
-const progress = (words, done, total, more) =>
-  h(
-    "div.card.stack",
-    { role: "status" },
-    h("strong", total ? `${words}: ${done} of ${total}` : `${words}…`),
-    h("progress", total ? { value: done, max: total } : {}),
-    more,
-  );
-
 function outcomeCard({ pages, new: added, notes }) {
   const total = Object.values(pages).reduce((sum, count) => sum + count, 0);
   const counts = Object.entries(pages).map(([status, count]) => `${count} ${PAGES[status] ?? status}`);
@@ -29,58 +20,27 @@ function outcomeCard({ pages, new: added, notes }) {
     "div.card.stack",
     h("strong", `${counted(total, "page")}: ${counts.join(", ")}.`),
     added < total && h("p.quiet", `${total - added} had been dropped in before, and are not counted twice.`),
-    notes.length > 0 &&
-      h(
-        "ul.remarks",
-        notes.map(({ file, page, reason }) => h("li", h("bdi", file), `, page ${page}: ${reason}`)),
-      ),
-  );
-}
-
-function resultsCard(draft, kind, { sheets, doubts, work }, more) {
-  const saver = (name) => busy(() => download(draft.url(kind, "download", name), name));
-  const forOdk = async () => {
-    const { id, name, notes } = await draft.api("export-odk");
-    await download(`export/${id}`, name);
-    await tell(`${name} is in your downloads`, notes.join("\n"));
-  };
-  const waiting = Object.values(work).some(Boolean);
-  const state = [
-    doubts && `${counted(doubts, "value")} to check`,
-    work.write && `${work.write} handwritten to type`,
-    work.unread && `${counted(work.unread, "page")} not read`,
-  ];
-  return h(
-    "div.card.stack",
-    h("h2", `${counted(sheets, "sheet")} in the results`),
-    h(
-      "p",
-      waiting ? `${state.filter(Boolean).join(", ") || "Some sheets need a look"}.` : "Nothing waits for a person.",
-    ),
-    h(
-      "div.row",
-      h(waiting ? "a.button.primary" : "a.button", { href: draft.url(kind, "review", "") }, "Review"),
-      h(waiting ? "button" : "button.primary", { onclick: saver("results.xlsx") }, "Download the workbook"),
-      h("button", { onclick: saver("report.html") }, "Report"),
-      kind === "results" && h("button", { onclick: busy(forOdk) }, "For ODK or Kobo"),
-    ),
-    more,
+    notes.map((note) => h("p.notice", note)),
   );
 }
 
 /** Keeps `area` up to date until the work is done, and then has `finished` show how things stand. */
 async function watch(draft, trial, area, signal, finished, first) {
-  let state = await (first ?? draft.api("status", { trial }));
-  const stop = h("div", h("button", { onclick: () => draft.api("stop", { trial }) }, "Stop"));
-  while (state.running && !signal.aborted) {
-    fill(area, progress(state.stage, state.done, state.total, stop));
-    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
-    state = await draft.api("status", { trial });
-  }
+  const ask = (request) => draft.api(request, { trial });
+  const state = await whenDone(
+    area,
+    first ?? ask("status"),
+    () => ask("status"),
+    () => ask("stop"),
+    signal,
+  );
+  const told = state.results?.notes ?? [];
   fill(
     area,
     state.error && h("p.notice.bad.message", state.error),
-    state.outcome && outcomeCard(state.outcome),
+    state.outdated && h("p.notice", "The form has changed since the last trial. Try it again to see it as it is now."),
+    state.outcome &&
+      outcomeCard({ ...state.outcome, notes: state.outcome.notes.filter((note) => !told.includes(note)) }),
     state.results && finished(state),
   );
 }
@@ -121,7 +81,10 @@ export function tryStep(draft, signal) {
 }
 
 async function filesOf(entry) {
-  if (entry.isFile) return [await new Promise((resolve, reject) => entry.file(resolve, reject))];
+  if (entry.isFile) {
+    const file = await new Promise((resolve, reject) => entry.file(resolve, reject));
+    return [Object.assign(file, { place: entry.fullPath.slice(1) })];
+  }
   const [reader, found] = [entry.createReader(), []];
   for (let some; (some = await new Promise((resolve, reject) => reader.readEntries(resolve, reject))).length;) {
     for (const inner of some) found.push(...(await filesOf(inner)));
@@ -141,14 +104,9 @@ export function readStep(draft, signal) {
   let queue = Promise.resolve();
 
   async function setAside() {
-    const agreed = await dialog("Start new results?", (done) => [
-      h(
-        "p",
-        "The results so far are kept, in a folder with today's date. Do this after tests, for a new month, or to read the same scans again.",
-      ),
-      h("div.row.end", h("button.primary", { onclick: () => done(true) }, "Start new results")),
-    ]);
-    if (!agreed) return;
+    const words =
+      "The results so far are kept, in a folder with today's date. Do this after tests, for a new month, or to read the same scans again.";
+    if (!(await agreed("Start new results?", "Start new results", h("p", words)))) return;
     const { kept } = await draft.api("set-aside");
     fill(area, h("p.notice.good", `The earlier results are in ${kept}`));
   }
@@ -162,12 +120,12 @@ export function readStep(draft, signal) {
     );
 
   async function read(files) {
-    if (draft.reference) await draft.settle();
+    if (draft.reference) await draft.settle().then(() => draft.fixNames());
     await draft.api("read", { uploads: [] }); // hear any objection before the long wait
     const uploads = [];
     for (const file of files) {
       fill(area, progress("Taking in files", uploads.length, files.length));
-      uploads.push(await upload(file));
+      uploads.push(await upload(file, file.place || file.webkitRelativePath || file.name));
     }
     await watch(draft, false, area, signal, finished, draft.api("read", { uploads }));
   }
@@ -179,10 +137,15 @@ export function readStep(draft, signal) {
   }
 
   async function addPdf() {
-    const [file] = await chooseFiles({ accept: ".pdf" });
-    if (!file) return;
-    await draft.api("keep-pdf", { upload: await upload(file) });
-    await tell(`${file.name} is added`, "Its sheets can now be read here.");
+    const files = await chooseFiles({ accept: ".pdf,.json", multiple: true });
+    if (!files.length) return;
+    const uploads = [];
+    for (const file of files) uploads.push(await upload(file));
+    const { notes } = await draft.api("keep-pdf", { uploads });
+    await tell(
+      `Added: ${files.map((file) => file.name).join(", ")}`,
+      notes.join("\n") || "Its sheets can now be read here.",
+    );
   }
 
   const zone = h(

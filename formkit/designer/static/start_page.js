@@ -1,9 +1,11 @@
 // The first page: carry on with a form, or begin one.
 
 import { h } from "../shared/dom.js";
-import { api, busy, chooseFiles, dialog, go, labelled, select, upload } from "./kit.js";
+import { agreed, api, busy, chooseFiles, dialog, go, labelled, select, upload } from "./kit.js";
 import { slug } from "./naming.js";
 import { languageOptions, plain, wording } from "./words.js";
+
+const fileName = (title) => slug(title).replaceAll("_", "-");
 
 async function fromNothing() {
   const title = h("input", {
@@ -13,24 +15,11 @@ async function fromNothing() {
     placeholder: "Such as: Vaccination register",
   });
   const [first, second] = [select(languageOptions()), select([[undefined, "None"], ...languageOptions()])];
-  const onsubmit = (done) => (event) => {
-    event.preventDefault();
-    done(true);
-  };
-  const agreed = await dialog("A new form", (done) =>
-    h(
-      "form.stack",
-      { onsubmit: onsubmit(done) },
-      labelled("Title", title),
-      labelled("Language", first),
-      labelled("Second language", second),
-      h("div.row.end", h("button.primary", "Create")),
-    ),
-  );
-  if (!agreed) return;
+  const content = [labelled("Title", title), labelled("Language", first), labelled("Second language", second)];
+  if (!(await agreed("A new form", "Create", content))) return;
   const languages = [...new Set([first.chosen(), second.chosen()].filter(Boolean))];
   const data = { title: title.value, languages, fields: [] };
-  go((await api("from-nothing", { name: slug(title.value).replaceAll("_", "-"), data })).file);
+  go((await api("from-nothing", { name: fileName(title.value), data })).file);
 }
 
 async function fromXlsform() {
@@ -77,20 +66,91 @@ async function fromPaper() {
       h("button.primary", { onclick: () => done(true), autofocus: true }, "It is blank"),
     ),
   ]);
-  if (blank !== undefined) go((await api("from-paper", { upload: await upload(chosen), blank })).file);
+  if (blank === undefined) return;
+  go((await api("from-paper", { upload: await upload(chosen), blank })).file);
 }
 
 const way = (title, about, begin) =>
   h("button.way", { onclick: busy(begin) }, h("strong", title), h("span.quiet", about));
 
-export async function startPage() {
-  const { folder, forms, examples } = await api("gallery");
-  const own = ({ file, title }) =>
+/** Asks for a title, which also names the form's files. */
+async function titled(request, heading, button, form, wish) {
+  const title = h("input", {
+    required: true,
+    dir: "auto",
+    autofocus: true,
+    value: wish,
+    onfocus: () => title.select(),
+  });
+  if (await agreed(heading, button, labelled("Title", title)))
+    await api(request, {
+      file: form.file,
+      title: title.value,
+      before: wording(form.title),
+      name: fileName(title.value),
+    });
+}
+
+async function deleteForm({ file, title }) {
+  const words = "Its print runs and results stay on this computer, and you can bring the form back from this page.";
+  if (await agreed(`Delete “${wording(title)}”?`, "Delete the form", h("p", words))) await api("delete", { file });
+}
+
+/** A file that is no longer JSON can only be shown as text. */
+async function mend({ file }) {
+  const { text, version, message } = await api("text", { file });
+  const box = h(
+    "textarea.json",
+    { spellcheck: "false", wrap: "off", rows: 20, "aria-label": "The form as JSON" },
+    text,
+  );
+  const fault = h("p.notice.bad", { role: "alert" }, message);
+  const save = (done) => async () => {
+    const { data, message } = await api("parse", { text: box.value }).catch((error) => error);
+    if (!data) return (fault.textContent = message);
+    await api("save", { file, data, version });
+    done();
+    go(file);
+  };
+  const button = (done) => h("div.row.end", h("button.primary", { onclick: busy(save(done)) }, "Save and open"));
+  await dialog(`${file} is damaged`, (done) => [fault, box, button(done)], { wide: true });
+}
+
+/** `refresh` shows the page anew. */
+export async function startPage(refresh) {
+  const { folder, forms, deleted, examples } = await api("gallery");
+  const action = (words, form, work) =>
     h(
-      "a.button.way",
-      { href: `#${encodeURIComponent(file)}/design` },
-      h("strong", wording(title)),
-      h("span.quiet", file),
+      "button.adder",
+      { onclick: busy(() => work().then(refresh)), "aria-label": `${words} ${wording(form.title)}` },
+      words,
+    );
+  const own = (form) => {
+    const words = [h("strong", { dir: "auto" }, wording(form.title)), h("span.quiet", form.file)];
+    return h(
+      "div.own",
+      form.damaged
+        ? h("button.way", { onclick: busy(() => mend(form)) }, words[0], h("span.danger", "Damaged: press to mend it"))
+        : h("a.button.way", { href: `#${encodeURIComponent(form.file)}/design` }, words),
+      h(
+        "div.row",
+        !form.damaged && [
+          action("Rename", form, () =>
+            titled("rename-form", "Rename the form", "Rename it", form, wording(form.title)),
+          ),
+          action("Copy", form, () =>
+            titled("copy", "Copy the form", "Make the copy", form, `${wording(form.title)} 2`),
+          ),
+        ],
+        action("Delete", form, () => deleteForm(form)),
+      ),
+    );
+  };
+  const gone = (form) =>
+    h(
+      "li",
+      h("bdi", wording(form.title)),
+      action("Bring back", form, () => api("restore", { file: form.file })),
     );
   const example = ({ name, title }) =>
     h(
@@ -107,6 +167,7 @@ export async function startPage() {
       `Design a paper form, print it, and read the scans into Excel. Everything stays on this computer, in ${folder}`,
     ),
     forms.length > 0 && [h("h2", "Your forms"), h("div.ways", forms.map(own))],
+    deleted.length > 0 && h("details", h("summary", `Deleted forms (${deleted.length})`), h("ul", deleted.map(gone))),
     h("h2", "Begin a form"),
     h(
       "div.ways",

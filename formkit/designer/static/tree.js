@@ -33,3 +33,33 @@ export function putIn(data, parent, index, field) {
   childrenOf(parent).splice(index, 0, field);
   return pathOf(data, field);
 }
+
+/** The keys that lead from `node` to the object `wanted`, or nothing if it is not in there. */
+export function keysTo(node, wanted) {
+  if (node === wanted) return [];
+  for (const [key, child] of Array.isArray(node) ? node.entries() : Object.entries(node)) {
+    const below = child && typeof child === "object" && keysTo(child, wanted);
+    if (below) return [key, ...below];
+  }
+}
+
+/** Each change is [keys, value], or [keys] to remove. Returns the changes that take these back. */
+export function patch(data, changes) {
+  return changes
+    .map(([keys, ...value]) => {
+      const [holder, key] = [keys.slice(0, -1).reduce((node, each) => node[each], data), keys.at(-1)];
+      const back = key in holder ? [keys, holder[key]] : [keys];
+      if (value.length) holder[key] = structuredClone(value[0]);
+      else delete holder[key];
+      return back;
+    })
+    .reverse();
+}
+
+/** Gives an object other content, and keeps it the same object. */
+export function refill(object, content) {
+  for (const key of Object.keys(object)) delete object[key];
+  return Object.assign(object, content);
+}
+
+export const fieldsOf = (parent) => [...walk(parent)].map(([, field]) => field);
