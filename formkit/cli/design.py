@@ -39,6 +39,16 @@ def import_(
         Path, typer.Argument(metavar="XLSFORM", help="An ODK or Kobo form, as .xlsx or .xls.")
     ],
     out: Annotated[Path, typer.Option(metavar="SPEC", help="The new JSON file to write.")],
+    language: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME", help="A language to print, such as Pashto or ps. Give it twice for two."
+        ),
+    ] = None,
+    only: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=VALUE", help="Print one branch: what is asked when NAME has that value."),
+    ] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace SPEC if it exists.")] = False,
     plugin: Plugins = None,
 ) -> None:
@@ -47,21 +57,23 @@ def import_(
     from formkit.designer.tidy import tidy_json
     from formkit.files import write_bytes
     from formkit.layout.flow import lay_out
-    from formkit.xlsform.remarks import as_text
+    from formkit.xlsform.remarks import as_text, summary
     from formkit.xlsform.to_spec import import_xlsform
 
     if out.suffix.lower() != ".json":
         raise InputError(
             f'A spec is a .json file. Use --out "{out.with_suffix(".json") if out.name else "form.json"}".'
         )
-    data, remarks = import_xlsform(xlsform)
+    data, remarks = import_xlsform(xlsform, language or (), only or ())
     text = tidy_json(data).encode()
     if out.exists() and out.read_bytes() != text and not force:
         raise InputError(f"{out} exists, and may hold someone's edits. Choose another name, or add --force.")
     out.parent.mkdir(parents=True, exist_ok=True)
     write_bytes(out, text)
-    for line in as_text(remarks).splitlines():
+    write_bytes(notes := out.with_suffix(".notes.txt"), as_text(remarks).encode())
+    for line in summary(remarks):
         print(printable(line))
+    print(f"All {counted(len(remarks), 'remark')}, by sheet and row: {notes}")
     try:
         template = lay_out(parse_spec(data, out.parent)).template
     except InputError as error:

@@ -24,8 +24,12 @@ from formkit.spec.model import Spec
 LONGEST_LABEL, LONGEST_OPTION = 90, 45
 """Characters. The start of a long one is enough to find it."""
 
-MAX_SPELT_OUT = 60
-"""Parts. A longer calculation without a label goes by its name, and by what it is worked out from."""
+BUDGETS, READABLE = (120, 30, 0), 170
+"""Calculations without a label are spelt out, with so many parts in all, if that takes few enough characters.
+Otherwise they go by their names, and by what they are worked out from."""
+
+MAX_SPELT_OUT = 25
+"""The parts of one that gives a number."""
 
 MAX_NAMED = 8
 YES, NO = ("1", "yes", "true"), ("0", "no", "false", "")
@@ -104,13 +108,22 @@ class PlainWords:
         self._budget = 0
         """How many more parts of calculations may be spelt out."""
 
+        self._sourced: set[str] = set()
+
     def say(self, key: str, *parts: str) -> str:
         return say(key, self._language, *parts)
 
     def condition(self, texts: Iterable[str], table: str | None = None) -> str:
         """That all of them hold. Empty if nothing can change that."""
-        self._budget = 3 * MAX_SPELT_OUT
-        return self._words(_joined(False, [self._clause(_whole(text, table), True) for text in texts]))
+        texts, tried = list(texts), []
+        for self._budget in BUDGETS:
+            self._sourced = set()
+            tried.append(
+                self._words(_joined(False, [self._clause(_whole(each, table), True) for each in texts]))
+            )
+            if len(tried[-1]) <= READABLE:
+                break
+        return min(tried, key=len)
 
     def name(self, name: str, table: str | None = None) -> str:
         found = self._names.field(name, table)
@@ -144,11 +157,11 @@ class PlainWords:
     def _words(self, clause: Clause, *, inner: bool = False) -> str:
         match clause:
             case Among(subject, answers, true, several):
+                # Beside "and" and "or", a stroke shows which words belong together.
+                named = " / ".join(answers) if inner and len(answers) <= MAX_NAMED else self.listed(answers)
                 if true and not several:
-                    return f"{subject} = {self.listed(answers)}"
-                return self.say(
-                    "has" if true else "has_not" if several else "is_not", subject, self.listed(answers)
-                )
+                    return f"{subject} = {named}"
+                return self.say("has" if true else "has_not" if several else "is_not", subject, named)
             case Stated(words):
                 return words
             case Joined(either, parts):
@@ -177,11 +190,8 @@ class PlainWords:
             inner = _whole(found.settings["value"], found.table)
             size = sum(isinstance(node, ast.expr) for node in ast.walk(inner.node))
             plain = not any(_is_call(node, "unknown", "in_row", "lookup") for node in ast.walk(inner.node))
-            if (
-                plain
-                and size <= min(self._budget, MAX_SPELT_OUT)
-                and (self._is_flag(found) or not _chooses(inner))
-            ):
+            short = self._is_flag(found) or (size <= MAX_SPELT_OUT and not _chooses(inner))
+            if plain and short and size <= self._budget:
                 self._budget -= size
                 return self._bare(inner)
         return part
@@ -215,7 +225,10 @@ class PlainWords:
                     part(test), self._clause(part(then), true), self._clause(part(otherwise), true)
                 )
             case ast.Call(ast.Name("selected"), [choice, option]):
-                return self._compared(part(choice), ast.Eq if true else ast.NotEq, part(option))
+                clause = self._compared(part(choice), ast.Eq if true else ast.NotEq, part(option))
+                question = self._field(self._bare(part(choice)))
+                several = isinstance(question, Choice) and question.multiple
+                return clause._replace(several=several) if isinstance(clause, Among) else clause
             case ast.Call(ast.Name("filled"), [field]):
                 return self.say("filled" if true else "blank", self._value(part(field)))
             case ast.Call(ast.Name("contains"), [text, piece]):
@@ -257,13 +270,16 @@ class PlainWords:
         if not value:
             return self.say("blank" if true else "filled", self._value(left))
         if isinstance(question, Choice):
-            return Among(self.question(question), (self.option(question, value),), true, question.multiple)
+            return Among(self.question(question), (self.option(question, value),), true, False)
         if question and question.value_type == "boolean":
             answer = phrase("yes" if (value.lower() in YES) == true else "no", (self._language,))
             return f"{self.question(question)} = {in_language(answer, self._language)}"
         if found and (label := found.settings.get("label")) and self._is_flag(found):
             words = _in_a_sentence(_shortened(in_language(label, self._language), LONGEST_LABEL))
-            return Stated(words) if (value.lower() in YES) == true else self.say("not", words)
+            if (value.lower() in YES) == true:
+                return Stated(words)
+            in_english = base_language(self._language) == "en" and words.count(" is ") == 1
+            return words.replace(" is ", " is not ") if in_english else f"({self.say('not', words)})"
         return Among(self._value(left), (self._value(right),), true, False)
 
     def _value(self, part: Part, *, inner: bool = False) -> str:
@@ -285,6 +301,8 @@ class PlainWords:
                 chained = isinstance(left, ast.BinOp) and _adds(left.op) <= _adds(sign)
                 sides = self._value(part(left), inner=not chained), self._value(part(right), inner=True)
                 words = f" {SIGNS[type(sign)]} ".join(sides)
+            case ast.IfExp(_, then, ast.Constant("")):
+                return self._value(part(then), inner=inner)
             case ast.IfExp(test, then, otherwise):
                 first = self.say(
                     "where", self._value(part(then)), self._words(self._clause(part(test), True))
@@ -309,7 +327,9 @@ class PlainWords:
     def _named(self, found: Calculated) -> str:
         if label := found.settings.get("label"):
             return self._quoted(label)
-        name = self._quoted(found.settings["name"].replace("_", " "))
+        if (name := self._quoted(found.settings["name"].replace("_", " "))) in self._sourced:
+            return name
+        self._sourced.add(name)
         sources = [
             each.question for each in found.references if each.flagged and self._numbers.get(each.question)
         ]
@@ -323,6 +343,8 @@ class PlainWords:
                 return self.say(function.removesuffix("_if"), where)
             case "int" | "floor" | "round" | "coalesce" | "label" | "trim", [first, *_]:
                 return self._value(part(first), inner=inner)
+            case "join", [_, rows]:
+                return self._value(part(rows))
         values = [self._value(part(each)) for each in arguments]
         if function in ("count", *AGGREGATES):
             return self.say(function, self.listed(values, "and"))
@@ -377,7 +399,7 @@ def _joined(either: bool, clauses: list[Clause]) -> Clause:
                 alike = (
                     (at, other)
                     for at, other in enumerate(parts)
-                    if isinstance(other, Among) and (other.subject, other.true) == (part.subject, part.true)
+                    if isinstance(other, Among) and other._replace(answers=part.answers) == part
                 )
                 if found := next(alike, None):
                     parts[found[0]] = part._replace(answers=found[1].answers + part.answers)

@@ -73,12 +73,6 @@ def skips_of(spec: Spec, numbers: Mapping[Field, str]) -> dict[Field, Skip]:
     return {field: skip for route in routes for field, skip in route.skips()}
 
 
-def skip_notes(spec: Spec) -> dict[str, Label]:
-    """By the text of each `relevant`."""
-    skips = skips_of(spec, {}).items()
-    return {field.settings["relevant"]: skip.before for field, skip in skips if skip.before}
-
-
 class Route:
     """The way through a form's fields, or through a row of `table`."""
 

@@ -1,51 +1,85 @@
-"""Arranges an XLSForm's questions as sections, grids and tables that fit the page."""
+"""Gives an XLSForm's questions their fields and names, and arranges them in sections and tables."""
 
+import re
 from collections.abc import Iterator
-from math import inf
+from itertools import count
+from string import ascii_uppercase
 
 from formkit.checker import RESULT_COLUMNS
-from formkit.errors import SpecError
-from formkit.fields import Room
-from formkit.fields.base import ROOMY_BOX
-from formkit.fields.nesting import pieces_of
-from formkit.fields.registry import make_field
+from formkit.drawing.style import Label, all_wordings
 from formkit.files import Json
-from formkit.layout.flow import LAST_RESORT_BOX
-from formkit.layout.page_frame import MARGIN
-from formkit.spec.model import Spec
+from formkit.rules.plain_words import say, worded_in
+from formkit.spec.names import as_id
 from formkit.xlsform.elements import Element
-from formkit.xlsform.from_xpath import parse
-from formkit.xlsform.limits import ceiling
 from formkit.xlsform.questions import fields_for, texts_of
 from formkit.xlsform.remarks import UnprintableError
-from formkit.xlsform.wording import Wording
+from formkit.xlsform.wording import Wording, as_label
 from formkit.xlsform.workbook import ROW
 
-DEFAULT_ROWS, MAX_INFERRED_ROWS, MAX_NAME = 10, 40, 56
+MAX_NAME, MAX_ROWS, MAX_INFERRED_ROWS, MAX_INFERRED_CELLS = 56, 500, 40, 400
+WIDE = 10
+"""A table with more columns gets fewer rows, and a number on each column."""
+
+USUAL_ROWS, ROWS_IF_WIDE, ROWS_IF_VERY_WIDE = 10, 6, 3
 SECTIONS = ("group", "repeat", "survey", "loop")
-ABREAST = ("number", "digits", "phone", "date", "time", "choice", "text")
-WORTH_A_ROW = 0.7
-OWN_RULES = ("relevant", "constraint")
+TODAY = re.compile(r"\b(today|now)\(")
+JUST_TODAY = re.compile(r"(once\()?\s*(today|now)\(\s*\)\s*\)?")
+DATE_OF_INTERVIEW = re.compile(
+    r"(?i)today|date|(interview|survey|assessment|visit|int|s)_?date|date_?(of_?)?(interview|survey|assessment)"
+)
+OWN_NUMBER = re.compile(
+    r"\(?(?:Q\.? ?)?([A-Z]{0,3}\.?\d{1,4}(?:[._]\d{1,3}){0,3}[a-z]?)(?:[.):]+|\s[-–])?\s+(?=\S)"
+)
+MOSTLY = 0.7
+"""The share of labels that must begin with a number for those to be the form's own numbers."""
 
 
-def choose_fields(survey: Element, wording: Wording) -> None:
+class Taken:
+    """The names that are in use, in any letter case."""
+
+    def __init__(self, names: tuple[str, ...] = (*RESULT_COLUMNS, "row")) -> None:
+        self._names = set(names)
+
+    def copy(self) -> "Taken":
+        return Taken(tuple(self._names))
+
+    def free(self, wish: str, endings: tuple[str, ...] = ("",)) -> str:
+        stem = as_id(wish.replace(":", "_")[:MAX_NAME].rstrip("."))
+        names = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
+        name = next(n for n in names if self._names.isdisjoint(n.casefold() + ending for ending in endings))
+        self._names.update(name.casefold() + ending for ending in endings)
+        return name
+
+
+def choose_fields(survey: Element, wording: Wording, taken: Taken) -> None:
     """Give each question its fields, under a name that no other has."""
-    taken = {*RESULT_COLUMNS, "row"}
     for element in survey.descendants():
         if "label" in element.appearance and not element.name.startswith("reserved_name"):
             element.leave_off("it only heads the choices of the questions below it.")
-        elif element.type == "group" and element.repeat and "label" in element.source:
-            element.remark("changed", "a table has no sections, so its heading is not printed.")
-        if _is_pyxforms_own(element) or (element.type in SECTIONS and element.type != "repeat"):
+        if element.is_calculated or _is_pyxforms_own(element) or element.type in set(SECTIONS) - {"repeat"}:
             continue
         if element.repeat and (element.type == "repeat" or element.repeat.repeat):
             element.leave_off("a table cannot hold another table. Make the inner repeat a form of its own.")
             continue
-        element.field_name = _free_name(element, taken)
         try:
-            element.fields = [] if element.type == "repeat" else fields_for(element, wording)
+            element.fields = [{"type": "table"}] if element.type == "repeat" else fields_for(element, wording)
         except UnprintableError as error:
-            element.leave_off(f"{error}.")
+            element.leave_off(f"{error}.", error.kind)
+        if element.fields and element.type != "note":
+            _name(element, taken)
+
+
+def _name(element: Element, taken: Taken) -> None:
+    endings = ("", "_time")[: len(element.fields)]
+    element.field_name = taken.free(element.name, endings)
+    named = zip(element.fields, endings, strict=True)
+    element.fields = [
+        {"type": each["type"], "name": element.field_name + ending} | each for each, ending in named
+    ]
+    if element.field_name != element.name:
+        element.remark(
+            "changed", f"it is called {element.field_name} in the results, where its own name is taken."
+        )
 
 
 def _is_pyxforms_own(element: Element) -> bool:
@@ -53,142 +87,148 @@ def _is_pyxforms_own(element: Element) -> bool:
     return bool(in_meta) or "label" in element.appearance or element.name.startswith("generated_table_list")
 
 
-def _free_name(element: Element, taken: set[str]) -> str:
-    stem = element.name.replace(":", "_")[:MAX_NAME].rstrip(".")
-    names = (stem, *(f"{stem}_{number}" for number in range(2, len(taken) + 3)))
-    endings = ("", "_time") if element.type == "dateTime" else ("",)
-    name = next(n for n in names if taken.isdisjoint(n.casefold() + ending for ending in endings))
-    taken.update(name.casefold() + ending for ending in endings)
-    if name != element.name and element.type != "note":
-        element.remark("changed", f"it is called {name} in the results, where its own name is taken.")
-    return name
+def date_of_interview(survey: Element, wording: Wording, taken: Taken) -> tuple[str, list[Json]]:
+    """The field that stands for a tablet's today(), and what has to be added to the form to have one."""
+    every = list(survey.descendants())
+    sure = [e for e in every if not e.repeat and not any(a.bound("relevant") for a in (e, *e.ancestors()))]
+    for element in (each for each in sure if each.fields and each.type in ("date", "dateTime")):
+        starts_as = element.source.get("default", element.bound("calculate"))
+        if JUST_TODAY.fullmatch(starts_as) or DATE_OF_INTERVIEW.fullmatch(element.name):
+            if any(each.type == "today" or _uses_today(each) for each in every):
+                element.remark("assumed", "it is taken for the day on which the form is filled in.")
+            for each in every:
+                if each.type == "today":
+                    each.become_calculation(f"${{{element.name}}}")
+            return element.field_name, []
+    own = next((each for each in every if each.type == "today" and not each.repeat), None)
+    label = as_label({code: say("today", code) for code in worded_in(tuple(wording.languages))})
+    field = {
+        "type": "date",
+        "name": taken.free(own.name if own else "today"),
+        "label": label,
+        "required": True,
+    }
+    for each in every:
+        if each.type == "today":
+            each.become_calculation("today()")
+    if own:  # the results then have its column, as a tablet's have
+        own.source = {key: value for key, value in own.source.items() if key != "bind"}
+        own.fields, own.field_name, own.printed_first = [field], field["name"], True
+        own.remark("changed", "paper asks for today's date.")
+    return field["name"], [field]
 
 
-class Arranger:
-    """`form` holds the spec's settings beside its fields. Without a font nothing can be measured."""
+def _uses_today(element: Element) -> bool:
+    return any(
+        TODAY.search(element.bound(key)) for key in ("relevant", "constraint", "calculate", "required")
+    )
 
-    def __init__(self, form: Json, wording: Wording, has_font: bool) -> None:
-        self._spec, self._wording, self._has_font = Spec({**form, "fields": []}), wording, has_font
 
-    def _height(self, settings: Json, box_width: float = ROOMY_BOX) -> float:
-        """Endless if the field does not fit the page's width."""
-        room = Room(self._spec.paper[0] - 2 * MARGIN, box_width)
-        try:
-            pieces = pieces_of({"": make_field(settings, self._spec.style)}, room)
-        except SpecError:
-            return inf
-        return sum(piece.drawing.height for piece in pieces) + room.gap
+def arranged(section: Element, wording: Wording) -> list[Json]:
+    """The fields of a group, or of the whole survey."""
+    fields = []
+    for element in section.children:
+        if element.type == "repeat" and element.fields:
+            fields += _table(element, wording)
+        elif element.type in SECTIONS and element.type != "repeat":
+            fields += _group(element, wording)
+        elif not element.printed_first:
+            fields += element.fields
+    return fields
 
-    def _fits(self, settings: Json) -> bool:
-        return not self._has_font or self._height(settings, LAST_RESORT_BOX) < inf
 
-    def holds(self, columns: list[Element]) -> bool:
-        fields = [field for column in columns for field in column.fields]
-        return self._fits({"type": "table", "name": "table", "rows": 1, "columns": fields})
+def _group(group: Element, wording: Wording) -> list[Json]:
+    moved = (child for child in group.children if child.name.startswith("generated_table_list"))
+    inner = arranged(group, wording)
+    if not inner:
+        if ROW in group.source and wording.label(group.source.get("label")) and not group.never_applies:
+            group.leave_off("nothing in it is on paper.")
+        return []
+    heading = texts_of(next(moved, group), wording)
+    if not heading and not group.bound("relevant"):
+        return inner
+    group.fields = [{"type": "group", **heading, "fields": inner}]
+    return group.fields
 
-    def fields(self, section: Element) -> list[Json]:
-        """Short questions stand two abreast where that saves paper."""
-        arranged: list[Json] = []
-        for field in (field for child in section.children for field in self._arranged(child)):
-            pair = [*arranged[-1:], field]
-            if len(pair) == 2 and all(each["type"] in ABREAST and "lines" not in each for each in pair):
-                row = {"type": "row", "fields": pair}
-                if self._height(row) < WORTH_A_ROW * sum(map(self._height, pair)):
-                    arranged[-1] = row
-                    continue
-            arranged.append(field)
-        return arranged
 
-    def _arranged(self, element: Element) -> list[Json]:
-        if element.type == "repeat":
-            return self._tables(element)
-        if element.type in SECTIONS:
-            element.fields = self._matrix(element) or self._group(element)
-        return element.fields
-
-    def _group(self, group: Element) -> list[Json]:
-        if not (inner := self.fields(group)):
-            if ROW in group.source:
-                group.leave_off("nothing in it is on paper.")
-            return []
-        return [{"type": "group", **self._heading(group), "fields": inner}]
-
-    def _heading(self, group: Element) -> Json:
-        moved = (child for child in group.children if child.name.startswith("generated_table_list"))
-        return texts_of(next(moved, group), self._wording)
-
-    def _matrix(self, group: Element) -> list[Json]:
-        """A grid on the device stays one, if its questions differ in nothing but their labels."""
-        rows = [child for child in group.children if not _is_pyxforms_own(child)]
-        if len(rows) < 2 or not all("list-nolabel" in row.appearance and row.fields for row in rows):
-            return []
-        shared = [{k: v for k, v in row.fields[0].items() if k not in ("name", "label")} for row in rows]
-        if any(own != shared[0] or "hint" in own for own in shared):
-            return []
-        has_own_rules = any(row.bound(key) for row in rows for key in OWN_RULES)
-        if has_own_rules or len({row.bound("required") for row in rows}) > 1:
-            return []
-        questions = [{key: r.fields[0][key] for key in ("name", "label") if key in r.fields[0]} for r in rows]
-        matrix = {**shared[0], "type": "matrix", "name": group.name, "label": "", **self._heading(group)}
-        matrix["questions"] = questions
-        if not self._fits(matrix):
-            return []
-        for row in rows:
-            row.fields, row.field_name = [matrix], f"{group.name}_{row.field_name}"
-        group.remark("changed", f"it is a grid, whose answers are called {rows[0].field_name} and so on.")
-        return [{"type": "group", "fields": [matrix]}]
-
-    def _tables(self, repeat: Element) -> list[Json]:
-        notes = [field for inner in repeat.descendants() if inner.type == "note" for field in inner.fields]
-        parts = list(self._parts(columns_of(repeat)))
-        if not parts:
-            repeat.leave_off("none of its questions can go into a table.")
-            return notes
-        rows, texts = _rows(repeat), texts_of(repeat, self._wording)
-        for number, columns in enumerate(parts, 1):
-            name = repeat.field_name if number == 1 else f"{repeat.field_name}_part{number}"
-            for column in columns:
-                column.table = name
-            fields = [field for column in columns for field in column.fields]
-            repeat.fields.append({"type": "table", "name": name, **texts, "rows": rows, "columns": fields})
-        if len(parts) > 1:
-            repeat.remark(
-                "changed", f"it is too wide for one table, so it is {len(parts)} with the same rows."
-            )
-        return notes + repeat.fields
-
-    def _parts(self, columns: list[Element]) -> Iterator[list[Element]]:
-        part: list[Element] = []
+def _table(repeat: Element, wording: Wording) -> list[Json]:
+    """A note becomes the hint of the column after it or, if it has a condition, stands above the table."""
+    above, columns, waiting = list[Json](), list[Json](), list[Element]()
+    for inner in (each for each in repeat.descendants() if each.fields):
+        if inner.type == "note":
+            waiting += [] if inner.bound("relevant") else [inner]
+            above += inner.fields if inner.bound("relevant") else []
+            continue
+        hints = [note.fields.pop()["label"] for note in waiting] + [inner.fields[0].get("hint", "")]
+        if waiting:
+            inner.fields[0]["hint"], waiting = wording.joined(hints), []
+        groups = (group for group in inner.ancestors() if group.repeat)
+        if heading := next(filter(None, (wording.label(group.source.get("label")) for group in groups)), ""):
+            for field in inner.fields:
+                field["under"] = heading
+        columns += inner.fields
+    above += [field for note in waiting for field in note.fields]
+    if not columns:
+        repeat.leave_off("none of its questions can go into a table.")
+        for inner in repeat.descendants():
+            inner.fields = []
+        return []
+    if len({str(column.get("under")) for column in columns}) == 1:
         for column in columns:
-            if self.holds([*part, column]):
-                part.append(column)
-            elif self.holds([column]):
-                yield part
-                part = [column]
-            else:
-                column.leave_off("it is too wide for a table. Give it fewer or shorter choices.")
-        yield from [part] if part else []
+            column.pop("under", None)
+    repeat.fields[0] |= {**texts_of(repeat, wording), "rows": _rows(repeat, len(columns)), "columns": columns}
+    return above + repeat.fields
 
 
-def columns_of(repeat: Element) -> list[Element]:
-    return [inner for inner in repeat.descendants() if inner.fields and inner.type != "note"]
-
-
-def _rows(repeat: Element) -> int:
+def _rows(repeat: Element, columns: int) -> int:
     if rows := repeat.whole_number("paper_rows"):
-        return rows
-    count = str(repeat.source.get("control", {}).get("jr:count", ""))
+        return min(rows, MAX_ROWS)
     *_, survey = repeat.ancestors()
-    named = {f"${{{element.name}}}": element for element in survey.descendants()}
-    if count in named and named[count].bound("calculate"):
-        count = named[count].bound("calculate")
+    named, text = {f"${{{element.name}}}": element for element in survey.descendants()}, repeat.row_count
     try:
-        most = ceiling(parse(named[count].bound("constraint"))) if count in named else float(count)
-    except (UnprintableError, ValueError):
+        most = named[text].most if text in named else float(text)
+    except ValueError:
         most = None
-    if count and not count.isdecimal():
-        repeat.remark("not checked", f"the number of filled rows is not compared with {count}.")
-    if most and 1 <= most <= (500 if count.isdecimal() else MAX_INFERRED_ROWS):
+    allowed = MAX_ROWS if text.isdecimal() else min(MAX_INFERRED_ROWS, MAX_INFERRED_CELLS // columns)
+    if most and 1 <= most <= allowed:
         return int(most)
-    repeat.remark("assumed", f"{DEFAULT_ROWS} rows. To change that, add a column paper_rows.")
-    return DEFAULT_ROWS
+    rows = USUAL_ROWS if columns <= WIDE else ROWS_IF_WIDE if columns <= 1.5 * WIDE else ROWS_IF_VERY_WIDE
+    repeat.remark("assumed", f"{rows} rows. To change that, add a column paper_rows.")
+    return rows
+
+
+def _asking(fields: list[Json]) -> Iterator[Json]:
+    for field in fields:
+        if "fields" in field:
+            yield from _asking(field["fields"])
+        elif field["type"] != "note":
+            yield field
+
+
+def number_questions(fields: list[Json]) -> None:
+    """Labels that begin with their own numbers keep those. A wide table's columns get A1, A2 and so on."""
+    asking = list(_asking(fields))
+    every = [each for field in asking for each in (field, *field.get("columns", ()))]
+    own = [_own_number(field.get("label", "")) for field in every]
+    found = list(filter(None, own))
+    if len(found) >= max(2, MOSTLY * len(every)) and len(set(found)) == len(found):
+        for field, number in zip(every, own, strict=True):
+            field["number"] = number
+            if number:
+                field["label"] = _without_number(field["label"])
+        return
+    wide = (field for field in asking if len(field.get("columns", ())) > WIDE)
+    for letter, table in zip(ascii_uppercase, wide, strict=False):
+        for number_in_row, column in enumerate(table["columns"], 1):
+            column["number"] = f"{letter}{number_in_row}"
+
+
+def _own_number(label: Label) -> str:
+    found = OWN_NUMBER.match(next(iter(all_wordings(label))))
+    return found[1] if found and len(found[1]) <= 12 else ""
+
+
+def _without_number(label: Label) -> Label:
+    if isinstance(label, str):
+        return label[found.end() :] if (found := OWN_NUMBER.match(label)) else label
+    return {code: str(_without_number(text)) for code, text in label.items()}

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from formkit.files import Json
+from formkit.rules.terms import converts
 from formkit.xlsform.remarks import Kind, Remark
 from formkit.xlsform.workbook import ROW
 
@@ -17,6 +18,7 @@ TYPES = {
     "trigger": "acknowledge",
     "datetime": "dateTime",
 }
+YES = ("yes", "true", "true()", "1")
 
 
 @dataclass(eq=False)
@@ -34,15 +36,30 @@ class Element:
     """The settings of its fields in the spec. Empty if it is not on paper."""
 
     field_name: str = ""
-    table: str | None = None
+    printed_first: bool = False
+    never_applies: bool = False
     calculation: str = ""
     """What it calculates, in the language of rules, if it can be said there."""
 
     constraints: list[ast.expr] = field(default_factory=list)
     """The parts of its constraint that its field's settings do not cover."""
 
+    most: float | None = None
+    """The largest number that its constraint lets pass."""
+
+    choices: dict[str, Json] = field(default_factory=dict)
+    """The rows of its list, by their options' values."""
+
     values: dict[str, str] = field(default_factory=dict)
     """The choices' names, by the options' values where those differ."""
+
+    filters: list[ast.expr] = field(default_factory=list)
+    """The parts of its choice_filter that its cascade does not cover."""
+
+    links: list[tuple[str, str]] = field(default_factory=list)
+    """Those that it does cover, each as a column of the list and a question."""
+
+    parent_choice: "Element | None" = None
 
     @classmethod
     def of(cls, source: Json, parent: "Element | None" = None, row: int = 1) -> "Element":
@@ -69,6 +86,51 @@ class Element:
     def repeat(self) -> "Element | None":
         return next((above for above in self.ancestors() if above.type == "repeat"), None)
 
+    @property
+    def is_hidden(self) -> bool:
+        return self.type == "hidden" or any("hidden" in each.appearance for each in (self, *self.ancestors()))
+
+    @property
+    def is_calculated(self) -> bool:
+        """A question that only starts with a calculated value, which people may change, is not."""
+        if not (text := self.bound("calculate")) or self.type == "note":
+            return False
+        shown = self.type != "calculate" and "label" in self.source and not self.is_hidden
+        open_to_change = "trigger" in self.source or text.startswith("once(")
+        return not (shown and open_to_change and self.bound("readonly").lower() not in YES)
+
+    @property
+    def is_numbered(self) -> bool:
+        """Whether a rule takes its text for a number by itself."""
+        return (
+            bool(self.choices)
+            and not self.values
+            and all(converts(value, "number") for value in self.choices)
+        )
+
+    @property
+    def row_count(self) -> str:
+        """Of a repeat. pyxform moves an expression into a calculation of its own."""
+        text = str(self.source.get("control", {}).get("jr:count", ""))
+        siblings = self.parent.children if self.parent else []
+        moved = (each for each in siblings if f"${{{each.name}}}" == text and ROW not in each.source)
+        return next((each.bound("calculate") for each in moved), text)
+
+    def options_called(self, name: str | float, *, remark: bool = True) -> list[str]:
+        """The options that have this name on a tablet."""
+        names = {value: choice["name"] for value, choice in self.choices.items()}
+        if isinstance(name, str):
+            found = [value for value, own in names.items() if own == name]
+        else:
+            found = [value for value, own in names.items() if converts(own, "number") and float(own) == name]
+        if remark and not found:
+            self.remark("changed", f"a rule tests it for {name}, which is none of its choices.")
+        return found
+
+    def become_calculation(self, xpath: str) -> None:
+        self.remarks[:] = [r for r in self.remarks if (r.row, r.name) != (self.row, self.name)]
+        self.source = {"name": self.name, "type": "date", ROW: self.row, "bind": {"calculate": xpath}}
+
     def bound(self, key: str) -> str:
         return str(self.source.get("bind", {}).get(key, ""))
 
@@ -85,9 +147,9 @@ class Element:
     def remark(self, kind: Kind, message: str) -> None:
         self.remarks.append(Remark(kind, "survey", self.row, self.name, message))
 
-    def leave_off(self, reason: str) -> None:
+    def leave_off(self, reason: str, kind: Kind = "left off") -> None:
         self.remarks[:] = [r for r in self.remarks if (r.row, r.name) != (self.row, self.name)]
-        self.remark("left off", reason)
+        self.remark(kind, reason)
         self.fields, self.field_name = [], ""
 
     def whole_number(self, column: str) -> int | None:

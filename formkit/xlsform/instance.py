@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 from formkit.files import Json
 from formkit.xlsform.elements import Element
-from formkit.xlsform.workbook import Survey
+from formkit.xlsform.workbook import OWN_META, Survey
 
 PRIMARY_INSTANCE = "{*}head/{*}model/{*}instance/*"
 
@@ -25,7 +25,16 @@ def _tag(xml: ElementTree.Element) -> str:
 def _nodes(xml: ElementTree.Element, section: Element | None) -> list[Json]:
     elements = {child.name.rpartition(":")[2]: child for child in section.children} if section else {}
     once = {_tag(child): child for child in xml}  # a repeat stands twice, first as its own template
-    return [{"name": name, **_node(child, elements.get(name))} for name, child in once.items()]
+    nodes: dict[str, Json] = {}
+    for tag, child in once.items():
+        name, node = "meta" if tag == OWN_META else tag, _node(child, elements.get(tag))
+        if name in nodes:  # the form's own meta, and pyxform's
+            inner = {
+                each["name"]: {"name": each["name"]} for each in nodes[name]["children"] + node["children"]
+            }
+            node = {"children": list(inner.values())}
+        nodes[name] = {"name": name, **node}
+    return list(nodes.values())
 
 
 def _node(xml: ElementTree.Element, element: Element | None) -> Json:
@@ -39,12 +48,10 @@ def _node(xml: ElementTree.Element, element: Element | None) -> Json:
     node: Json = {"type": element.type}
     if element.fields and element.type != "note":
         node["field"] = element.field_name
-    elif element.bound("calculate"):
+    elif element.is_calculated:
         node["calculation"] = element.calculation
     else:
-        return node | ({"value": xml.text} if xml.text else {})
+        return node | ({"value": xml.text} if xml.text and not element.never_applies else {})
     if element.fields and element.type == "dateTime":
         node["time_field"] = element.fields[1]["name"]
-    if element.repeat and element.table not in (None, element.repeat.field_name):
-        node["table"] = element.table
     return node | ({"values": element.values} if element.values else {})

@@ -2,13 +2,18 @@
 
 import ast
 import re
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from re import _parser  # type: ignore[attr-defined]
+from string import ascii_uppercase, digits
 from typing import Any
 
 from formkit.errors import InputError
 from formkit.fields.patterns import DigitPattern
-from formkit.xlsform.from_xpath import SELF, conjuncts
+from formkit.rules.syntax import conjuncts
+from formkit.rules.terms import converts
+from formkit.xlsform.xpath import SELF
 
 MAX_DIGITS = 40
 MIRRORED: dict[type, type] = {ast.Lt: ast.Gt, ast.LtE: ast.GtE, ast.Gt: ast.Lt, ast.GtE: ast.LtE}
@@ -29,7 +34,9 @@ class Limits:
 
 def _constant(node: ast.expr) -> Any:
     match node:
-        case ast.Constant(value) | ast.Call(ast.Name("date"), [ast.Constant(value)]):
+        case ast.Call(ast.Name("date"), [inner]):
+            return date if isinstance(date := _constant(inner), str) else None
+        case ast.Constant(value):
             return float(value) if isinstance(value, str) and re.fullmatch(r"\d+\.?\d*", value) else value
         case ast.UnaryOp(ast.USub(), ast.Constant(int(number) | float(number))):
             return -number
@@ -47,7 +54,7 @@ def _comparison(node: ast.expr) -> tuple[str, type, Any] | None:
             match subject:
                 case ast.Name(name) if name == SELF:
                     return "value", relation, constant
-                case ast.Call(ast.Name("string_length"), [] | [ast.Name(".")]):
+                case ast.Call(ast.Name("string-length"), [] | [ast.Name(".")]):
                     return "length", relation, constant
     return None
 
@@ -79,6 +86,8 @@ def _absorb(limits: Limits, part: ast.expr, step: float | None, dates: bool) -> 
             limits.shortest, limits.longest = bounds[0] or limits.shortest, bounds[1] or limits.longest
             return True
         case ("value", sign, constant), _ if (step or dates) and isinstance(constant, str) == dates:
+            if dates and not (converts(constant, "date") and re.match(r"(19|20)\d\d-", constant)):
+                return False
             if bounds := _bounds(sign, constant, step):
                 limits.least = max({limits.least, bounds[0]} - {None}, default=None)
                 limits.most = min({limits.most, bounds[1]} - {None}, default=None)
@@ -105,14 +114,30 @@ def _digit_widths(pattern: str) -> tuple[int, int | None] | None:
     return max(1, shortest), longest if longest <= MAX_DIGITS else None
 
 
-def ceiling(node: ast.expr) -> float | None:
+def capitals_in(constraint: ast.expr | None) -> tuple[str, int, int] | None:
+    """For an id of capitals and digits: the pattern, and its least and greatest length."""
+    match constraint:
+        case ast.Call(ast.Name("regex"), [ast.Name("."), ast.Constant(str(pattern))]):
+            outside = re.sub(r"\[([A-Z]-[A-Z]|\d-\d|[A-Z\d]|\\d)+\]|\{\d+(,\d+)?\}|\\d", "", pattern)
+            if re.search("[A-Z]", pattern) and re.fullmatch(r"\^?[A-Z\d()|?]*\$?", outside):
+                with suppress(InputError):
+                    DigitPattern(pattern, 1, MAX_DIGITS, ascii_uppercase + digits)
+                    shortest, longest = _parser.parse(pattern).getwidth()
+                    return (pattern, max(1, shortest), longest) if longest <= MAX_DIGITS else None
+    return None
+
+
+def ceiling(node: ast.expr, of_another: Callable[[str], float | None] = lambda _: None) -> float | None:
     """The largest number that passes, also where codes such as 999 are allowed beside a range."""
     if isinstance(node, ast.BoolOp):
-        every = [ceiling(operand) for operand in node.values]
+        every = [ceiling(operand, of_another) for operand in node.values]
         known = [most for most in every if most is not None]
         if isinstance(node.op, ast.And):
             return min(known, default=None)
         return max(known) if known == every else None
+    match node:
+        case ast.Compare(ast.Name("."), [ast.Lt() | ast.LtE()], [ast.Name(path)]):
+            return of_another(path)
     match _comparison(node):
         case "value", sign, int(most) | float(most) if sign in (ast.Lt, ast.LtE, ast.Eq):
             return most

@@ -4,55 +4,67 @@ import ast
 import re
 from collections.abc import Callable
 from decimal import Decimal
+from functools import partial
 
 from formkit.fields.digits import LONG_NUMBER
 from formkit.fields.number import MAX_LENGTH
 from formkit.files import Json
-from formkit.xlsform.elements import Element
-from formkit.xlsform.from_xpath import parse
-from formkit.xlsform.limits import Limits, ceiling, limits_of, lowest_named
+from formkit.xlsform.choices import choice_settings
+from formkit.xlsform.elements import YES, Element
+from formkit.xlsform.limits import Limits, capitals_in, ceiling, limits_of, lowest_named
 from formkit.xlsform.remarks import UnprintableError
 from formkit.xlsform.wording import Wording, quotes_answers
+from formkit.xlsform.xpath import parse
 
-WHOLE_BOXES, DECIMAL_BOXES, DIGIT_BOXES = 6, 2, 12
-MAX_SCALE, MAX_FILTERED = 11, 40
+WHOLE_BOXES, DECIMAL_BOXES, DIGIT_BOXES, TIME_BOXES = 6, 2, 12, 3
+SPAN_OF_TIME = re.compile(r"(?i)how many (hours|days|weeks|months|years)|how old|age in (months|years)")
+MAX_SCALE = 11
 SOLAR_APPEARANCE = "persian"
 OTHER_CALENDARS = {"ethiopian", "coptic", "islamic", "bikram-sambat", "myanmar", "buddhist"}
 UNPRINTABLE = {
     "a place needs a device's GPS": "geopoint geotrace geoshape start-geopoint background-geopoint osm",
     "paper holds no photo, sound or file": "image audio video file background-audio",
     "paper cannot be put in order; ask for first and second choice instead": "rank",
-    "its choices are in another file": "xml-external csv-external",
-    "it is worked out or hidden, and nobody fills it in": "calculate hidden",
 }
-DEVICE_FILLED = "a device fills it in"
+PRECISIONS = {"year": "year", "month-year": "month"}
+ECHOES = {"li", "h1", "h2", "h3", "h4"}
+"""The appearances of the lines of a summary screen, in the Community Health Toolkit."""
 
 
 def fields_for(element: Element, wording: Wording) -> list[Json]:
     """Raises `UnprintableError` for a question that paper cannot ask."""
-    source = element.source
-    if element.bound("calculate") and element.type != "note" and "trigger" not in source:
-        raise UnprintableError("it is worked out, and nobody fills it in")
+    if element.is_hidden:
+        raise UnprintableError("it is hidden, and nobody fills it in", "left empty")
     if (maker := MAKERS.get(element.type)) is None:
-        reasons = (reason for reason, types in UNPRINTABLE.items() if element.type in types.split())
-        external = "its choices are in another file" if "itemset" in source or "query" in source else None
-        raise UnprintableError(next(reasons, external or DEVICE_FILLED))
-    own = maker(element, _constraint(element), wording)
-    named = {} if element.type == "note" else {"name": element.field_name}
-    settings = {"type": own.pop("type"), **named, **texts_of(element, wording), **own}
-    if element.type == "note" and "label" not in settings:
-        settings["label"] = settings.pop("hint", "")
+        if reasons := [reason for reason, types in UNPRINTABLE.items() if element.type in types.split()]:
+            raise UnprintableError(reasons[0])
+        raise UnprintableError("a device fills it in", "left empty")
+    own, texts = maker(element, _constraint(element), wording), texts_of(element, wording)
+    settings = {"type": own.pop("type"), **texts, **own}
+    if element.type == "note":
+        return [_note(element, settings)]
     _remark_on_extras(element)
     if element.type != "dateTime":
         return [settings]
-    element.remark("changed", f"it is a date and a time on paper; the time is {element.field_name}_time.")
-    label = {key: settings[key] for key in ("label",) if key in settings}
-    return [settings, {**_time(element), "name": f"{element.field_name}_time", **label}]
+    element.remark("changed", "it is a date and a time on paper; the time's name ends in _time.")
+    return [settings, {**_time(element), **{key: texts[key] for key in ("label",) if key in texts}}]
+
+
+def _note(element: Element, settings: Json) -> Json:
+    on_summary = any("summary" in group.appearance for group in element.ancestors())
+    if on_summary and (
+        ECHOES.intersection(element.appearance) or quotes_answers(element.source.get("label"))
+    ):
+        raise UnprintableError("it belongs to a screen that repeats the answers")
+    if "label" not in settings and "hint" not in settings:
+        raise UnprintableError("it has no text")
+    _remark_on_extras(element)
+    return settings if "label" in settings else {"type": "note", "label": settings["hint"]}
 
 
 def texts_of(element: Element, wording: Wording) -> Json:
     if any(quotes_answers(element.source.get(key)) for key in ("label", "hint")):
-        element.remark("changed", 'its text quotes an answer, which is printed as "……".')
+        element.remark("changed", "its text quotes an answer, which is printed as a name in brackets.")
     texts = [
         element.source.get("hint"),
         *(each.get("label") for each in (element.source, *element.source.get("choices", ()))),
@@ -71,7 +83,7 @@ def _remark_on_extras(element: Element) -> None:
     }
     if lost := [what for what, present in extras.items() if present]:
         element.remark("changed", f"its {' and '.join(lost)} is not printed.")
-    if element.bound("readonly").lower() in ("yes", "true", "true()") and element.type != "note":
+    if element.bound("readonly").lower() in YES and element.type != "note":
         element.remark("changed", "it is read-only on a device, but can be written in on paper.")
 
 
@@ -99,6 +111,12 @@ def _tidy(number: float) -> float:
     return int(number) if number == int(number) else number
 
 
+def _most_of(element: Element, path: str) -> float | None:
+    """Of an earlier question that limits this one."""
+    *_, survey = element.ancestors()
+    return next((each.most for each in survey.descendants() if f"${{{each.name}}}" == path), None)
+
+
 def _number(element: Element, constraint: ast.expr | None, _: Wording) -> Json:
     decimals = element.whole_number("paper_decimals") if element.type == "decimal" else 0
     if decimals is None:
@@ -110,10 +128,11 @@ def _number(element: Element, constraint: ast.expr | None, _: Wording) -> Json:
     if limits.pattern:
         element.remark("not checked", f"only the length of the pattern {limits.pattern} is heeded.")
     lowest = limits.least if limits.least is not None else lowest_named(constraint) if constraint else 0
-    most = limits.most if limits.most is not None else ceiling(constraint) if constraint else None
+    most = element.most = ceiling(constraint, partial(_most_of, element)) if constraint else None
+    most = most if limits.most is None else limits.most
     needed = len(str(int(max(most, -lowest)))) if most is not None else limits.longest
     if not (length := boxes or needed):
-        length = WHOLE_BOXES
+        length = TIME_BOXES if SPAN_OF_TIME.search(str(element.source.get("label"))) else WHOLE_BOXES
         element.remark("assumed", f"{length} digit boxes. To change that, add a column paper_boxes.")
     settings: Json = {"type": "number", "length": min(length, MAX_LENGTH)}
     if decimals:
@@ -143,6 +162,9 @@ def _digits(element: Element, limits: Limits, boxes: int | None) -> Json:
 
 def _text(element: Element, constraint: ast.expr | None, _: Wording) -> Json:
     limits, boxes = limits_of(constraint), element.whole_number("paper_boxes")
+    if not limits.pattern and (capitals := capitals_in(constraint)):
+        element.constraints = []
+        return dict(zip(("type", "pattern", "min_length", "length"), ("letters", *capitals), strict=True))
     if "numbers" in element.appearance or limits.pattern or boxes or "paper_region" in element.source:
         return _digits(element, _limits(element, constraint), boxes)
     lines = element.whole_number("paper_lines") or (3 if "multiline" in element.appearance else 1)
@@ -154,8 +176,9 @@ def _date(element: Element, constraint: ast.expr | None, _: Wording) -> Json:
     settings: Json = {"type": "date", "min": limits.least, "max": limits.most}
     if SOLAR_APPEARANCE in element.appearance:
         settings["calendar"] = "solar_hijri"
-    elif odd := {"month-year", "year", *OTHER_CALENDARS}.intersection(element.appearance):
-        element.remark("changed", f"paper asks for a whole Gregorian date, not {min(odd)}.")
+    elif odd := OTHER_CALENDARS.intersection(element.appearance):
+        element.remark("changed", f"paper asks for a Gregorian date, not {min(odd)}.")
+    settings["precision"] = next((PRECISIONS[each] for each in element.appearance if each in PRECISIONS), "")
     return {key: value for key, value in settings.items() if value}
 
 
@@ -164,25 +187,14 @@ def _time(element: Element, *_: object) -> Json:
 
 
 def _select(element: Element, _: ast.expr | None, wording: Wording) -> Json:
-    source = element.source
-    if not (choices := source.get("choices")) or any(a.startswith("search(") for a in element.appearance):
-        raise UnprintableError("its choices come from another file, or from earlier answers")
-    if "choice_filter" in source:
-        if len(choices) > MAX_FILTERED:
-            raise UnprintableError(f"paper cannot filter its {len(choices)} choices")
-        element.remark(
-            "not checked", f"choice_filter is not applied: all {len(choices)} choices are printed."
-        )
-    options: dict[str, Json] = {}
-    for choice in choices:
-        value = "_".join(choice["name"].split())
-        if value != choice["name"]:
-            element.values[value] = choice["name"]
-        options.setdefault(value, {"value": value, "label": wording.label(choice.get("label")) or value})
-    if len(options) < len(choices):
-        element.remark("changed", "choices that have the same name are printed once.")
-    several = {"multiple": True} if element.type == "select_multiple" else {}
-    return {"type": "choice", "options": list(options.values()), **several}
+    if element.source.get("choices") and not any(a.startswith("search(") for a in element.appearance):
+        return choice_settings(element, wording)
+    element.remark(
+        "changed",
+        "its choices come from earlier answers, or from a file that does not lie beside the XLSForm, "
+        "so the answer is written out.",
+    )
+    return {"type": "text"}
 
 
 def _range(element: Element, *_: object) -> Json:
@@ -190,7 +202,10 @@ def _range(element: Element, *_: object) -> Json:
     least, most = sorted((start, end))
     if step and (count := int((most - least) / abs(step)) + 1) <= MAX_SCALE:
         direction = abs(step) if start <= end else -abs(step)
-        return {"type": "choice", "options": [str(start + index * direction) for index in range(count)]}
+        element.choices = {
+            each: {"name": each} for each in (str(start + n * direction) for n in range(count))
+        }
+        return {"type": "choice", "options": list(element.choices)}
     decimals = max(0, -int(step.normalize().as_tuple().exponent))
     limits = {"min": _tidy(float(least)), "max": _tidy(float(most))}
     return {"type": "number", **limits, **({"decimals": decimals} if decimals else {})}

@@ -1,22 +1,31 @@
 """Turns an XLSForm into a spec, and says by sheet and row what paper does differently."""
 
+import json
 import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from formkit.checker import parse_spec
-from formkit.errors import InputError, SpecError
+from formkit.drawing.style import in_language
+from formkit.errors import InputError
 from formkit.files import Json
-from formkit.layout.flow import lay_out
+from formkit.rules.syntax import spelt
+from formkit.rules.terms import Names
 from formkit.spec.model import Spec
-from formkit.spec.names import as_id
-from formkit.xlsform.arrange import Arranger, choose_fields, columns_of
+from formkit.spec.names import MAX_NAME, as_id, is_reserved
+from formkit.xlsform import branches
+from formkit.xlsform.arrange import Taken, arranged, choose_fields, date_of_interview, number_questions
+from formkit.xlsform.calculations import Calculations
 from formkit.xlsform.elements import Element
+from formkit.xlsform.from_xpath import Rewriter
 from formkit.xlsform.instance import instance_of
 from formkit.xlsform.remarks import Remark
-from formkit.xlsform.rules import RuleReader
+from formkit.xlsform.rules import RuleReader, skip_of
 from formkit.xlsform.wording import Wording
 from formkit.xlsform.workbook import ROW, Survey, read_survey
+
+Assumed = dict[Element, str]
 
 
 class Imported(NamedTuple):
@@ -24,69 +33,125 @@ class Imported(NamedTuple):
     remarks: list[Remark]
 
 
-def import_xlsform(path: Path) -> Imported:
+def import_xlsform(path: Path, languages: Sequence[str] = (), only: Sequence[str] = ()) -> Imported:
+    """`languages` are those to print, by name or code, and `only` names a branch as NAME=VALUE."""
     survey = read_survey(path)
-    top, wording = Element.of(survey.tree), Wording(survey.tree)
-    form = _form(survey.tree, wording)
-    choose_fields(top, wording)
-    has_font = not set(wording.printed) & set(wording.without_font)
-    if has_font:
-        _leave_off_misfits(top, form)
-    arranger = Arranger(form, wording, has_font)
-    tables = [columns_of(element) for element in top.descendants() if element.type == "repeat"]
-    if not all(arranger.holds(columns) for columns in tables if columns):
-        form["orientation"] = "landscape"
-        arranger = Arranger(form, wording, has_font)
-    form["fields"] = arranger.fields(top)
-    if not Spec(form).slots:
+    top, wording, taken = Element.of(survey.tree), Wording(survey.tree, languages), Taken()
+    choose_fields(top, wording, taken)
+    today, added = date_of_interview(top, wording, taken)
+    branch = branches.chosen(top, only)
+    form = _form(survey.tree, wording, branch)
+    asked = [field for element in top.descendants() if element.type != "repeat" for field in element.fields]
+    every_question = Spec({**form, "fields": [*asked, *added]})
+    calculations = partial(Calculations, top, every_question, wording, taken, today)
+    assumed = branch and _implied(branch, top, every_question, calculations({}))
+    _leave_off_what_never_applies(top, calculations, assumed)
+
+    fields = arranged(top, wording)
+    if not Spec({**form, "fields": fields}).slots:
         raise InputError(
             f"{path.name} has no question that can go on paper.\n" + "\n".join(map(str, top.remarks))
         )
-    RuleReader(top, Spec(form), wording).add_rules()
-    remarks = [*top.remarks, *_on_the_whole(survey, top, wording)]
+    plain = Spec({**form, "fields": added + fields})
+    form |= RuleReader(top, plain, wording, calculations(assumed)).form_keys(branch)
+    instance = instance_of(survey, top)
+    needs_today = re.search(
+        rf"(?<!\w){re.escape(spelt(today))}(?!\w)",
+        json.dumps([*_rules([form, fields, instance])], ensure_ascii=False),
+    )
+    if needs_today or any(element.printed_first for element in top.descendants()):
+        fields = added + fields
+    number_questions(fields)
+    remarks = [
+        *top.remarks,
+        *_on_the_whole(survey, top, wording),
+        *([] if branch else _branches(top, wording)),
+    ]
     return Imported(
-        {**form, "xlsform": instance_of(survey, top)},
+        {**form, "fields": fields, "xlsform": instance},
         sorted(dict.fromkeys(remarks), key=lambda remark: (remark.sheet != "survey", remark.row)),
     )
 
 
-def _form(tree: Json, wording: Wording) -> Json:
+def _rules(node: object) -> Iterator[str]:
+    if isinstance(node, dict):
+        keys = ("relevant", "constraint", "required", "check", "calculation", *["value"] * ("name" in node))
+        yield from (node[key] for key in keys if isinstance(node.get(key), str))
+        node = list(node.values())
+    for child in node if isinstance(node, list) else ():
+        yield from _rules(child)
+
+
+def _form(tree: Json, wording: Wording, branch: Assumed) -> Json:
+    """Each branch is a form of its own on paper."""
+    ending = "".join(f"-{element.name}-{value}" for element, value in branch.items())[: MAX_NAME // 2]
+    id = as_id(tree["id_string"][: MAX_NAME - len(ending)] + ending)
+    said = [_in_words(*each, wording) for each in branch.items()]
     form = {
-        "id": as_id(tree["id_string"]),
-        "title": wording.label(tree["title"]),
+        "id": f"{id}-form" if is_reserved(id) else id,
+        "title": " · ".join([in_language(wording.label(tree["title"]), ""), *said]),
         "languages": wording.languages,
+        "layout": "dense",
+        "numbered": True,
     }
     if numerals := re.findall(r"[a-z]+", tree.get("paper_numerals", "").lower()):
         form["numerals"] = numerals
     return form
 
 
-def _leave_off_misfits(top: Element, form: Json) -> None:
-    """Whatever a check of the questions, one below the other, refuses: a list longer than a page, say."""
-    while placed := [(element, field) for element in top.descendants() for field in element.fields]:
-        try:
-            lay_out(parse_spec({**form, "fields": [field for _, field in placed]}))
-            return
-        except SpecError as error:
-            found = ((re.match(r"\$\.fields\[(\d+)\]", p.path), p.message) for p in error.problems)
-            faults = {placed[int(at[1])][0]: message for at, message in found if at}
-        if not faults:
-            return
-        for element, message in faults.items():
-            element.leave_off(message)
+def _in_words(element: Element, value: str, wording: Wording) -> str:
+    labelled = next((each for each in element.choices.values() if each["name"] == value), element.source)
+    return (
+        in_language(wording.label(labelled.get("label")), wording.languages[0])[:60]
+        or f"{element.name} {value}"
+    )
+
+
+def _implied(branch: Assumed, top: Element, spec: Spec, form: Calculations) -> Assumed:
+    for element in top.descendants():
+        if element.is_calculated and not element.repeat:
+            form.value_of(element, Rewriter(form, element, for_value=True))
+    names = {element: name for name, element in form.elements.items()}
+    given = {names.get(element, element.field_name): value for element, value in branch.items()}
+    found = branches.implied(
+        given, form.every, Names(spec.slots.values(), [c for c in form.every if "table" not in c])
+    )
+    return {form.elements[name]: value for name, value in found.items() if name in form.elements} | branch
+
+
+def _leave_off_what_never_applies(
+    top: Element, calculations: Callable[[Assumed], Calculations], assumed: Assumed
+) -> None:
+    """In the order of the form, so that what rests on a question goes with it."""
+    form = calculations(assumed)
+    for element in top.descendants():
+        if element.parent and element.parent.never_applies:
+            reason = f"it is in {element.parent.name}, which is never shown."
+        elif (
+            element.bound("relevant") and skip_of(element, form).constant is False and element not in assumed
+        ):
+            reason = f"its condition is never true{' here' if assumed else ''}: {element.bound('relevant')}."
+        else:
+            continue
+        element.never_applies = True
+        if element.fields:
+            element.leave_off(reason, "other branch" if assumed else "left off")
+    for element in top.descendants():
+        if element.fields and element.parent_choice and not element.parent_choice.fields:
+            for settings in (element.fields[0], *element.fields[0]["options"]):
+                del settings["within"]
+
+
+def _branches(top: Element, wording: Wording) -> Iterator[Remark]:
+    for element, value in branches.offered(top):
+        message = (
+            f"--only {element.name}={value} prints just one branch: {_in_words(element, value, wording)}."
+        )
+        yield Remark("choice", "survey", element.row, "", message)
 
 
 def _on_the_whole(survey: Survey, top: Element, wording: Wording) -> list[Remark]:
-    remarks = []
-    for language in wording.unprinted:
-        why = "no font for it comes with formkit" if language in wording.without_font else "paper takes two"
-        message = f'the language {language} is kept but not printed: {why}. "languages" in the spec chooses.'
-        remarks.append(Remark("left off", "survey", 1, "", message))
-    for language in set(wording.printed) & set(wording.without_font):
-        message = (
-            f'no font for the language {language} comes with formkit. Name one under "fonts" in the spec.'
-        )
-        remarks.append(Remark("changed", "survey", 1, "", message))
+    remarks = [Remark(kind, "survey", 1, "", message) for kind, message in wording.remarks()]
     used = {element.row for element in top.descendants() if ROW in element.source}
     for number, row in enumerate(survey.rows["survey"], 2):
         kind = row.get("type", "")
@@ -94,7 +159,8 @@ def _on_the_whole(survey: Survey, top: Element, wording: Wording) -> list[Remark
             reason = (
                 "it has no type" if not kind else "it is disabled" if "disabled" in row else "it asks nothing"
             )
-            remarks.append(Remark("left off", "survey", number, row.get("name", ""), f"{reason}."))
-    if any(survey.rows.get("entities", ())):
+            lost: Remark = Remark("left off", "survey", number, row.get("name", ""), f"{reason}.")
+            remarks.append(lost._replace(kind="left empty") if kind == "audit" else lost)
+    if survey.has_entities:
         remarks.append(Remark("left off", "entities", 2, "", "paper neither creates nor updates entities."))
     return remarks

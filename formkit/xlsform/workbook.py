@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from formkit.errors import InputError
 from formkit.files import Json, read_bytes
-from formkit.spreadsheets import HEADER_WITHIN, MAX_MB, Grid, workbook_grids
+from formkit.spreadsheets import HEADER_WITHIN, MAX_MB, Grid, read_sheet, workbook_grids
 
 ROW = "paper_source_row"
 """A column that we add, so that each of pyxform's elements knows its row."""
@@ -17,31 +17,52 @@ _SHOWN = "name label caption image audio video media big-image"
 COLUMNS = {
     "survey": f"""type {_SHOWN} hint guidance_hint required required_message relevant relevance constraint
         constraint_message calculation calculate appearance default parameters choice_filter repeat_count
-        read_only readonly trigger disabled save_to bind body instance control
-        paper_boxes paper_decimals paper_rows paper_lines paper_region paper_clock""",
+        read_only readonly trigger disabled bind body control kobo--score-choices kobo--rank-items
+        paper_skip_note paper_boxes paper_decimals paper_rows paper_lines paper_region paper_clock""",
     "choices": f"list_name value {_SHOWN}",
     "settings": """form_title form_id title id_string name version default_language instance_name public_key
         submission_url namespaces attribute allow_choice_duplicates paper_numerals""",
     "external_choices": "list_name name label",
-    "entities": "list_name dataset label entity_id create_if update_if repeat",
 }
-"""Any other column is someone's own notes."""
+"""Any other column is someone's own notes, or means nothing on paper, unless an expression names it."""
+
+BOUND = re.compile(
+    r"(bind|body|control)::(relevant|required|constraint|calculate|readonly|appearance|jr:count|jr:constraintMsg(::.*)?)"
+)
+OWN_META = "meta_of_the_form"
+"""pyxform no longer lets a form have a group called meta, so it goes by this name meanwhile."""
+
+DIALECTS = {
+    **dict.fromkeys(("calculate_here", "comments", "caseid", "duration", "speed", "sensor_stream"), "hidden"),
+    **{f"{edge}_{grid}": f"{edge}_group" for edge in ("begin", "end") for grid in ("score", "rank")},
+    "db:person": "text",
+    "tel": "text",
+    "select_one_external": "select_one",
+}
+"""The types of SurveyCTO, Kobo and the Community Health Toolkit, and what is nearest in ODK."""
 
 TWO_WORD_TYPES = re.compile(r"(?i)^(begin|end|select)[ _-]*(group|repeat|one|multiple)(?![a-z])")
+
+
+Sheets = dict[str, list[dict[str, str]]]
 
 
 class Survey(NamedTuple):
     tree: Json
     xform: str
-    rows: dict[str, list[dict[str, str]]]
+    rows: Sheets
     """Each sheet's cells by header, from row 2 on."""
+
+    has_entities: bool
 
 
 def read_survey(path: Path) -> Survey:
     from pyxform.errors import PyXFormError  # slow to import, and seldom needed
     from pyxform.xls2xform import convert
 
-    sheets = _sheets(path)
+    grids = _grids(path)
+    sheets = _sheets(grids, path)
+    _as_pyxform_takes_it(sheets, path)
     definition: dict[str, Any] = {"fallback_form_name": path.stem, "sheet_names": list(sheets)}
     for name, rows in sheets.items():
         definition[name] = rows if name in ("survey", "choices") else [row for row in rows if row]
@@ -53,11 +74,10 @@ def read_survey(path: Path) -> Survey:
         found = (row[ROW] for row in sheets["survey"] if ROW in row and f"type '{row['type']}'" in str(error))
         place = next((f"survey, row {number}: " for number in found), "")
         raise InputError(f"{path.name} is not a valid XLSForm: {place}{error}") from error
-    return Survey(result._pyxform, result.xform, sheets)
+    return Survey(result._pyxform, result.xform, sheets, len(grids.get("entities", ())) > 1)
 
 
-def _sheets(path: Path) -> dict[str, list[dict[str, str]]]:
-    grids = {_word(title): grid for title, grid in _grids(path).items()}
+def _sheets(grids: dict[str, Grid], path: Path) -> Sheets:
     filled = [grid for grid in grids.values() if grid]
     if "survey" not in grids and len(filled) == 1:
         grids = {"survey": filled[0]}
@@ -67,7 +87,14 @@ def _sheets(path: Path) -> dict[str, list[dict[str, str]]]:
             "of questions, or download the form again as an XLSForm."
         )
     spellings: dict[str, str] = {}
-    sheets = {name: _rows(name, grids[name], path, spellings) for name in COLUMNS if grids.get(name)}
+    sheets = {"survey": _rows("survey", grids["survey"], path, spellings)}
+    used = _columns_named_in(sheets["survey"])
+    others = (name for name in COLUMNS if name not in sheets and grids.get(name))
+    sheets |= {
+        name: _rows(name, grids[name], path, spellings, {} if name == "settings" else used) for name in others
+    }
+    if external := sheets.pop("external_choices", None):
+        sheets["choices"] = sheets.get("choices", []) + external
     if not any("type" in row for row in sheets["survey"]):
         raise InputError(f'The sheet "survey" of {path.name} has no questions. Is it the right file?')
     lists = {row["list_name"] for row in sheets.get("choices", ()) if "list_name" in row}
@@ -77,7 +104,62 @@ def _sheets(path: Path) -> dict[str, list[dict[str, str]]]:
     return sheets
 
 
+def _columns_named_in(survey: list[dict[str, str]]) -> dict[str, str]:
+    """The words that may name a column of choices, by their lower case."""
+    texts = (
+        cell for row in survey for key, cell in row.items() if key == "choice_filter" or "instance(" in cell
+    )
+    words = (word for text in texts for word in re.findall(r"\$\{[^}]*\}|'[^']*'|([^\W\d][\w.-]*)", text))
+    return {word.lower(): word for word in words if word}
+
+
+def _as_pyxform_takes_it(sheets: Sheets, path: Path) -> None:
+    """Forms that are in use were made for older versions of pyxform, or for its relatives."""
+    settings = next(filter(None, sheets.get("settings", ())), {})
+    sheets["settings"] = [settings | {"allow_choice_duplicates": "yes"}]
+    shared_list = ""
+    for row in (row for row in sheets["survey"] if "type" in row):
+        keyword, *rest = row["type"].split(" ")
+        shared_list = row.pop("kobo--score-choices", "") or row.pop("kobo--rank-items", "") or shared_list
+        if keyword in ("score__row", "rank__level"):
+            keyword, rest = "select_one", [shared_list]
+        elif keyword.endswith("_from_file") and rest and _add_list(sheets, path, rest[0], row):
+            keyword, rest[0] = keyword.removesuffix("_from_file"), rest[0].replace(".", "_")
+        elif keyword == "tel":
+            row["appearance"] = "numbers"
+        elif rest[-1:] == ["audit"] or DIALECTS.get(keyword) == "hidden":
+            keyword, rest = "hidden", []
+            row.pop("calculation", None)
+        row["type"] = " ".join([DIALECTS.get(keyword, keyword), *rest])
+        if keyword != "range":
+            row.pop("parameters", None)
+        if row.get("name") == "meta":
+            row["name"] = OWN_META
+
+
+def _add_list(sheets: Sheets, path: Path, file: str, row: dict[str, str]) -> bool:
+    """From a file beside the XLSForm, or in the folder where ODK keeps its media."""
+    places = (folder / Path(file).name for folder in (path.parent, path.with_name(f"{path.stem}-media")))
+    if not (found := next((each for each in places if each.suffix == ".csv" and each.is_file()), None)):
+        return False
+    name, choices = file.replace(".", "_"), sheets.setdefault("choices", [])
+    given = dict(re.findall(r"(value|label)\s*=\s*([^\s,;]+)", row.get("parameters", "")))
+    columns = {word: word for word in _columns_named_in(sheets["survey"]).values()}
+    columns |= {given.get("value", "name"): "name", given.get("label", "label"): "label"}
+    if not any(choice.get("list_name") == name for choice in choices):
+        cells = [
+            {key: cell for key, cell in each.cells.items() if cell}
+            for each in read_sheet(found, columns).rows
+        ]
+        choices += [{"list_name": name, **each} for each in cells if "name" in each]
+    return any(choice.get("list_name") == name for choice in choices)
+
+
 def _grids(path: Path) -> dict[str, Grid]:
+    return {_word(title): grid for title, grid in _grids_by_title(path).items()}
+
+
+def _grids_by_title(path: Path) -> dict[str, Grid]:
     """With pyxform's own text for each cell, so that a choice has the same name here as on a device."""
     from pyxform.xls2json_backends import xls_value_to_unicode, xlsx_value_to_str
 
@@ -121,17 +203,24 @@ def _header(cell: str, known: list[str], spellings: dict[str, str]) -> str:
     first, *rest = re.split(r"\s*::\s*" if "::" in cell else r"\s*:\s*", cell)
     if _word(first) not in known:
         return ""
-    return "::".join([_word(first), *(spellings.setdefault(p.casefold().replace(" ", ""), p) for p in rest)])
+    header = "::".join(
+        [_word(first), *(spellings.setdefault(p.casefold().replace(" ", ""), p) for p in rest)]
+    )
+    return header if _word(first) not in ("bind", "body", "control") or BOUND.fullmatch(header) else ""
 
 
-def _rows(sheet: str, grid: Grid, path: Path, spellings: dict[str, str]) -> list[dict[str, str]]:
+def _rows(
+    sheet: str, grid: Grid, path: Path, spellings: dict[str, str], used: dict[str, str] | None = None
+) -> list[dict[str, str]]:
     """Empty rows stay, so that pyxform's row numbers are Excel's."""
     if len(grid) > (most := MAX_SURVEY_ROWS if sheet == "survey" else MAX_CHOICES):
         raise InputError(f'The sheet "{sheet}" of {path.name} has over {most:,} rows. Split the form.')
     known = COLUMNS[sheet].split()
     tops = [[_header(cell, known, spellings) for cell in row] for row in grid[:HEADER_WITHIN]]
     top = max(range(len(tops)), key=lambda index: len(set(tops[index]) - {""}))
-    headers = tops[top]
+    headers = [
+        own or (used or {}).get(cell.lower(), "") for own, cell in zip(tops[top], grid[top], strict=True)
+    ]
     if sheet == "survey" and "type" not in headers:
         raise InputError(f'The sheet "survey" of {path.name} has no column "type". Is it an XLSForm?')
     if twice := [header for header in headers if header and headers.count(header) > 1]:

@@ -72,7 +72,7 @@ def test_a_rule_on_a_calculation_flags_the_answers_behind_it():
     spec = spec_of(*FIELDS, married, calculations=[newborn])
     flagged = reasons(spec, SHEET | {"married": "yes", "age": ""})
     assert set(flagged) == {"married", "first-visit", "born"}
-    assert flagged["born"].endswith("skipped unless it is not so that it is newborn")
+    assert flagged["born"].endswith("skipped unless it is not newborn")
 
 
 def test_calculations_that_rest_on_each_other_many_times_are_worked_out_once():

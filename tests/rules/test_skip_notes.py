@@ -36,7 +36,7 @@ def printed(spec, language="en", *, numbered=True):
             "not (age < 15 or age > 49) and सहमति",
             "“Age” is at least 15 and “Age” is at most 49 and “सहमति” = Yes",
         ),
-        ("(sex == 'f' or sex == 'm') and filled(note)", "“Sex” = f or m and “Note” is filled in"),
+        ("(sex == 'f' or sex == 'm') and filled(note)", "“Sex” = f / m and “Note” is filled in"),
         (
             "not selected(crops, 'rice') and not selected(crops, 'dal')",
             "“Crops” does not include rice or dal",

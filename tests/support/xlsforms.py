@@ -2,6 +2,12 @@
 
 from openpyxl import Workbook
 
+from formkit.checker import parse_spec
+from formkit.fields.nesting import walk
+from formkit.layout.flow import lay_out
+from formkit.rules.skip_notes import skips_of
+from formkit.xlsform.to_spec import import_xlsform
+
 EN, HI = "English (en)", "Hindi (hi)"
 CHOICES = {
     "yes_no": [("yes", "Yes", "हाँ"), ("no", "No", "नहीं")],
@@ -13,6 +19,23 @@ TOPICS = {
     "water": "पानी", "food": "भोजन", "school": "स्कूल", "health": "स्वास्थ्य", "work": "काम", "land": "ज़मीन",
     "fuel": "ईंधन", "loans": "कर्ज़",
 }  # fmt: skip
+
+
+class Import:
+    def __init__(self, path, **wishes):
+        self.data, self.remarks = import_xlsform(path, **wishes)
+        self.spec = parse_spec(self.data)
+        self.pages = lay_out(self.spec).template.pages
+        self.fields = {field.name: field.settings for _, field in walk(self.spec.children)}
+
+    @property
+    def skips(self):
+        numbers = {field: field.number for _, field in walk(self.spec.children)}
+        said = skips_of(self.spec, numbers).items()
+        return {field.name: " ".join(label["en"] for label in skip if label) for field, skip in said}
+
+    def said(self, name):
+        return {(remark.kind, remark.row) for remark in self.remarks if remark.name == name}
 
 
 def row(kind, name="", english="", hindi="", **more):

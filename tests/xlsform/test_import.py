@@ -2,27 +2,11 @@ import json
 
 import pytest
 
-from formkit.checker import parse_spec
 from formkit.errors import InputError
-from formkit.fields.nesting import walk
-from formkit.layout.flow import lay_out
 from formkit.rules.rulebook import broken_rules
 from formkit.xlsform.to_spec import import_xlsform
 from tests.support.office import run_formkit
-from tests.support.xlsforms import grids, household_survey, save
-
-YES_NO = [{"list_name": "yn", "name": name, "label": name.title()} for name in ("yes", "no")]
-
-
-class Import:
-    def __init__(self, path):
-        self.data, self.remarks = import_xlsform(path)
-        self.spec = parse_spec(self.data)
-        self.pages = lay_out(self.spec).template.pages
-        self.fields = {field.name: field.settings for _, field in walk(self.spec.children)}
-
-    def said(self, name):
-        return {(remark.kind, remark.row) for remark in self.remarks if remark.name == name}
+from tests.support.xlsforms import Import, grids, household_survey, save
 
 
 @pytest.fixture(scope="module")
@@ -30,21 +14,13 @@ def households(tmp_path_factory):
     return Import(save(tmp_path_factory.mktemp("xlsform") / "survey.xlsx", grids(household_survey())))
 
 
-@pytest.fixture
-def imported(tmp_path):
-    def from_rows(*rows, choices=YES_NO):
-        survey = [{"type": kind, "name": name, "label": name, **dict(*more)} for kind, name, *more in rows]
-        return Import(save(tmp_path / "form.xlsx", grids({"survey": survey, "choices": choices})))
-
-    return from_rows
-
-
 def test_eighty_questions_import_and_build_with_no_edit(tmp_path):
     source = save(tmp_path / "survey.xlsx", grids(household_survey()))
     done = run_formkit("import", source, "--out", tmp_path / "survey.json")
     assert done.returncode == 0, done.stderr
     assert "survey, row 10 (place): a place needs a device's GPS." in done.stdout
-    assert "survey, row 21 (goats): 6 digit boxes" in done.stdout
+    assert len(done.stdout.splitlines()) < 20
+    assert "survey, row 21 (goats): 6 digit boxes" in (tmp_path / "survey.notes.txt").read_text("utf-8")
     assert run_formkit("build", tmp_path / "survey.json", "--out", tmp_path).returncode == 0
     template = json.loads((tmp_path / "households.template.json").read_bytes())
     assert template["spec"]["languages"] == ["hi", "en"]
@@ -60,9 +36,12 @@ def test_every_row_is_on_paper_or_reported(households):
         row for row in household_survey()["survey"] if not row["type"].startswith(("begin", "end", "note"))
     ]
     assert len([row for row in rows if row["type"] not in ("start", "today", "calculate")]) == 80
-    left_off = {remark.name for remark in households.remarks if remark.kind == "left off"}
-    assert left_off == {"start", "today", "place", "years"}
-    assert {row["name"] for row in rows} - left_off <= set(households.fields)
+    left_off = {row["name"] for row in rows} - set(households.fields)
+    assert {name: households.said(name) for name in left_off} == {
+        "start": {("left empty", 2)},
+        "place": {("left off", 10)},
+        "years": {("worked out", 20)},
+    }
 
 
 def test_sizes_come_from_constraints(households):
@@ -139,23 +118,20 @@ def test_a_workbook_as_people_keep_it_imports_alike(households, tmp_path):
 
 def test_what_paper_cannot_check_is_reported_and_flags_nothing(imported):
     form = imported(
-        ("date", "born", {"constraint": ". <= today() and . >= date('1990-01-01')"}),
-        ("text", "why", {"relevant": "today() - ${born} > 400", "required": "yes"}),
+        ("calculate", "lot", {"calculation": "once(random())", "label": ""}),
+        ("text", "why", {"relevant": "${lot} < 0.1", "required": "yes"}),
         ("text", "mail", {"constraint": "regex(., '.+@.+')"}),
-        ("select_one yn", "near", {"choice_filter": "name != ${why}"}),
         ("select_one_from_file places.csv", "place"),
         ("rank yn", "order"),
         ("text", "old", {"disabled": "yes"}),
         ("integer", "change", {"constraint": ". >= -10 and . <= 10", "default": "0"}),
     )
-    assert form.fields["born"]["min"] == "1990-01-01"
-    assert form.fields["why"]["skip_note"] == {"en": "Only if it applies"}
-    assert broken_rules(form.spec, {"born": "2020-01-01", "why": ""}) == {}
-    for row, name in enumerate(["born", "why", "mail", "near"], 2):
-        assert form.said(name) == {("not checked", row)}
-    for row, name in enumerate(["place", "order", "old"], 6):
-        assert form.said(name) == {("left off", row)}
-    assert form.said("change") == {("changed", 9)}  # its default answer
+    assert form.skips["why"] == "Only if “a random number from 0 to 1” < 0.1"
+    assert broken_rules(form.spec, {"why": ""}) == broken_rules(form.spec, {"why": "?", "mail": "no"}) == {}
+    kinds = ["left empty", "not checked", "not checked", "changed", "left off", "left off", "changed"]
+    for row, name in enumerate(["lot", "why", "mail", "place", "order", "old", "change"], 2):
+        assert form.said(name) == {(kinds[row - 2], row)}
+    assert form.fields["place"]["type"] == "text"
 
 
 @pytest.mark.parametrize(
@@ -164,13 +140,17 @@ def test_what_paper_cannot_check_is_reported_and_flags_nothing(imported):
         ("${first-visit}!='no'", "${first-visit} != 'no'"),
         (
             "not(selected(${first-visit}, 'yes'))or(${n} mod 2=0)",
-            "not selected(${first-visit}, 'yes') or n % 2 == 0",
+            "${first-visit} != 'yes' or n % 2 == 0",
         ),
         ("${n}", "filled(n)"),
         ("string-length(${page}) > 0", "filled(page_2)"),
-        ("coalesce(${n}, 0) + 01 > ${n} div 2", "n + 1 > n / 2"),
-        ("if(${n} > 1, ${n} < 5, true())", "n < 5 if n > 1 else true"),
-        ("${twice} > 4", "(n + 1) * 2 > 4"),
+        ("coalesce(${n}, 0) + 01 > ${n} div 2", "coalesce(n, 0) + 1 > n / 2"),
+        ("if(${n} > 1, ${n} < 5, true())", "n < 5 if n > 1 else True"),
+        ("${twice} > 4", "twice > 4"),
+        ("../n > 1 and /data/n < 5", "n > 1 and n < 5"),
+        ("${n} > 12*1.5 or ${first-visit} = 'maybe'", "n > 18"),
+        ("${twice} != 'NaN' and string-length(${twice}) > 0", "filled(twice)"),
+        ("starts-with(${page}, 'A') and ${page} > 3", "starts_with(page_2, 'A') and number(page_2) > 3"),
         ("${first-visit} = ‘yes’", "${first-visit} == 'yes'"),
     ],
 )
@@ -185,19 +165,18 @@ def test_expressions_become_rules(imported, xpath, rule):
     assert form.fields["last"]["relevant"] == rule
 
 
-def test_a_wide_repeat_becomes_several_tables_and_an_inner_one_is_reported(imported):
+def test_a_wide_repeat_stays_one_table_and_an_inner_one_is_reported(imported):
     form = imported(
         ("begin repeat", "kids", {"paper_rows": 4}),
-        *(("date", f"dose{number}") for number in range(7)),
+        *(("date", f"dose{number}", {"constraint": ". >= ${dose0}"}) for number in range(7)),
         ("begin repeat", "illnesses"),
         ("text", "illness"),
         ("end repeat", ""),
         ("end repeat", ""),
     )
-    nodes = form.data["xlsform"]["instance"][0]["children"][:7]
-    assert form.data["orientation"] == "landscape"
-    assert all(f"{node.get('table', 'kids')}[4].{node['field']}" in form.spec.slots for node in nodes)
-    assert nodes[-1]["table"].startswith("kids_part")
+    assert "kids[4].dose6" in broken_rules(
+        form.spec, {"kids[4].dose0": "2025-02-01", "kids[4].dose6": "2025-01-01"}
+    )
     assert (form.said("illnesses"), form.said("illness")) == ({("left off", 10)}, {("left off", 11)})
 
 
@@ -213,11 +192,11 @@ def test_grids_other_and_markup(imported):
             {"relevant": "${goat} = 'yes'", "label": "Sold the ${goat}, _all_ of a_b_c?"},
         ),
     )
-    assert (form.fields["has"]["type"], form.fields["has"]["label"]) == ("matrix", "Do you own a…")
+    assert form.data["fields"][0]["label"] == "Do you own a…"
     assert any("no font prints 🐐" in remark.message and remark.row == 2 for remark in form.remarks)
-    assert form.fields["sold"]["label"] == "Sold the ……, all of a_b_c?"
-    assert form.fields["sold"]["relevant"] == "has_goat == 'yes'"
-    assert form.fields["sold_other"]["relevant"] == "selected(sold, 'other')"
+    assert form.fields["sold"]["label"] == "Sold the [goat], all of a_b_c?"
+    assert form.fields["sold"]["relevant"] == "goat == 'yes'"
+    assert form.fields["sold_other"]["relevant"] == "sold == 'other'"
 
 
 def test_the_tightest_limits_count_and_lost_headings_are_reported(imported):
@@ -245,20 +224,18 @@ def test_negative_numbers_get_a_sign_and_times_may_have_twelve_hours(imported):
 
 
 def test_two_languages_are_printed_and_the_others_kept(tmp_path):
-    labels = {"Bangla": "আপনার নাম", "English": "Name", "Pashto": "ستاسو نوم", "دری (fa)": "نام شما"}
+    labels = {"Amharic": "ስምዎ", "English": "Name", "Pashto": "ستاسو نوم", "دری (fa)": "نام شما"}
     survey = [{"type": "text", "name": "name", **{f"label::{name}": text for name, text in labels.items()}}]
     form = Import(
         save(tmp_path / "form.xlsx", grids({"survey": survey, "settings": [{"default_language": "pashto"}]}))
     )
     assert (form.data["languages"], form.spec.style.rtl) == (["ps", "en"], True)
-    assert form.fields["name"]["label"] == dict(zip(["bn", "en", "ps", "fa"], labels.values(), strict=True))
+    assert form.fields["name"]["label"] == dict(zip(["am", "en", "ps", "fa"], labels.values(), strict=True))
     assert ["no font" in remark.message for remark in form.remarks] == [False, True]
-
-
-def test_a_list_longer_than_paper_allows_is_reported(imported):
-    villages = [{"list_name": "villages", "name": f"v{n}", "label": f"Village {n}"} for n in range(300)]
-    form = imported(("select_one villages", "village"), ("text", "name"), choices=villages)
-    assert (form.said("village"), list(form.spec.slots)) == ({("left off", 2)}, ["name"])
+    assert import_xlsform(tmp_path / "form.xlsx", ["fa"]).spec["languages"] == ["fa"]
+    assert import_xlsform(tmp_path / "form.xlsx", ["english", "Pashto"]).spec["languages"] == ["en", "ps"]
+    with pytest.raises(InputError, match="Use one of: ps, en"):
+        import_xlsform(tmp_path / "form.xlsx", ["pashot"])
 
 
 @pytest.mark.parametrize(
