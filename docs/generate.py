@@ -20,6 +20,9 @@ PRINTED = {
     "shg-roster": {"block": "बोधगया"},
     "vaccination-register": {"district": "کامه"},
     "household-survey": {"district": "Kisumu"},
+    "antenatal-register": {"facility": "Bodh Gaya"},
+    "immunisation-tally": {"facility": "Bodh Gaya"},
+    "cash-list": {"block": "बोधगया"},
 }
 WORDS = {"string": "text", "integer": "whole number", "boolean": "true or false", "array": "list"}
 
