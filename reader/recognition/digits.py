@@ -11,7 +11,19 @@ from formkit.errors import InputError
 from formkit.readings import BLANK, NOT_A_DIGIT, VOID, Reading
 from reader.arrays import Array, Grey
 from reader.recognition.cells import Cells
-from reader.recognition.model import NOT_DIGITS, Model, digit_classes, folder_for, load_model, scripts_in
+from reader.recognition.model import (
+    LINE,
+    NOT_DIGITS,
+    OTHER_KINDS,
+    SHIPPED,
+    Model,
+    digit_classes,
+    folder_for,
+    load_model,
+    open_network,
+    read_description,
+    scripts_in,
+)
 from reader.recognition.odds import readings_of
 from reader.recognition.reasons import OTHER_NUMERALS
 from reader.recognition.same_hand import in_light_of_the_hand
@@ -132,6 +144,10 @@ def _given_number(by_script: Array, numbers: Array, prior: Array) -> tuple[Array
 
 @lru_cache(maxsize=8)
 def digit_reader(folder: Path | None = None) -> DigitReader:
+    """A user's other models are opened too, so that a bad file stops a run and does not fail each page."""
+    for kind in OTHER_KINDS if folder else ():
+        if not (own := folder_for(kind, folder)).is_relative_to(SHIPPED):
+            open_network(own / f"{next(iter(read_description(own)['history']), LINE)}.tflite")
     return DigitReader(load_model(folder_for("digit", folder)))
 
 
