@@ -6,8 +6,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from rapidfuzz import process
-from rapidfuzz.distance import Indel
 
 from formkit.readings import BLANK
 from reader.arrays import Array
@@ -96,8 +94,7 @@ class LineModel:
         odds = likeliest_strings(frames, symbols)
         first = next(iter(odds))
         if entries and first and not (odds[first] > SURE and first in entries):
-            near = process.extract(first, entries, scorer=Indel.normalized_similarity, limit=SHORTLIST)
-            texts = [entry for entry, *_ in near]
+            texts = _nearest(first, entries)
             odds |= dict(_ranked(zip(texts, chances_of(texts, frames, symbols).tolist(), strict=True))[:KEPT])
         script = self._other_script(scores, allowed) if self.scripts else ""
         return Spelt({text: float(f"{chance:.4g}") for text, chance in _ranked(odds.items())}, script)
@@ -113,6 +110,12 @@ class LineModel:
         better = own.max(axis=1) > expected
         as_expected = (allowed[scores[:, allowed].argmax(axis=1)] - 1) % 10
         return self.scripts[gains.argmax()] if (own.argmax(axis=1) != as_expected)[better].any() else ""
+
+
+def _nearest(text: str, entries: Sequence[str]) -> list[str]:
+    from rapidfuzz import fuzz, process  # on first use, to keep start-up short
+
+    return [entry for entry, *_ in process.extract(text, entries, scorer=fuzz.ratio, limit=SHORTLIST)]
 
 
 def _ranked(odds: Iterable[tuple[str, float]]) -> list[tuple[str, float]]:
