@@ -12,6 +12,8 @@ MESH_PITCH = 105
 """Picture pixels between the mesh's knots: about 24 mm."""
 
 MAP_STEP = 8
+STRIP = 16
+"""Rows of the coarse map that are warped at a time. They stay in the cache, which halves the time."""
 
 STEEPEST = 5
 """How many times further from the camera one corner of a page may be than another."""
@@ -116,8 +118,12 @@ class Warp:
         grid = self.shifted(np.dstack(np.meshgrid(xs, ys))) + np.dstack(
             [down @ self.bends[..., i] @ across.T for i in (0, 1)]
         )
-        x, y = full_maps(project(grid, self.homography), self.size)
-        return cv2.remap(scan, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        coarse, picture = project(grid, self.homography), np.empty(self.size[::-1], np.uint8)
+        for row in range(0, len(ys) - 2, STRIP):
+            if len(strip := picture[row * MAP_STEP : (row + STRIP) * MAP_STEP]):
+                x, y = full_maps(coarse[row : row + STRIP + 2], (self.size[0], len(strip)))
+                cv2.remap(scan, x, y, cv2.INTER_LINEAR, strip, borderMode=cv2.BORDER_REPLICATE)
+        return picture
 
 
 def is_plausible(homography: Array | None, size: tuple[int, int]) -> bool:
