@@ -1,9 +1,9 @@
 """Talks to one server: over TLS, patiently, and without ever taking the secret anywhere else."""
 
-import time
 from contextlib import suppress
 from importlib.metadata import version
 from ipaddress import ip_address
+from time import sleep
 from typing import Any, Self
 from urllib.parse import urlsplit
 from xml.etree import ElementTree
@@ -115,7 +115,7 @@ class Connection:
                 )
             if pause is None or asked > LONGEST_PAUSE or not (repeatable or untouched):
                 break
-            time.sleep(max(pause, asked))
+            sleep(max(pause, asked))
         when = f"in {asked / 60:.0f} minutes" if asked > LONGEST_PAUSE else "later"
         raise StoppedError(
             f"{trouble} at {address}. Check the address and the internet, and send again {when}."

@@ -341,3 +341,15 @@ def test_what_odk_cannot_hold_is_left_empty_and_counted(desk):
     assert (submission.findtext("met"), submission.findtext("mobilizer")) == ("", MOBILIZER)
     assert exported.counts["values left empty: a person confirmed them, but ODK cannot hold them"] == 1
     assert exported.counts["handwritten fields left empty: no one has typed them"] == 1
+
+
+def test_under_the_id_that_kobo_gave_it_everything_is_new_again(desk):
+    sheet = desk.add(roster(ASHA))
+    desk.export("odk", "first")
+    (again,) = submissions(desk.export("odk", "a", changes=True, odk_id="aUid")[0]).values()
+    assert (again.get("id"), ids(again)[1]) == ("aUid", None)
+    assert not submissions(desk.export("odk", "b", changes=True, odk_id="aUid")[0])
+    desk.correct(sheet, "members[1].phone", BINA)
+    folder, exported = desk.export("odk", "c", changes=True, odk_id="aUid")
+    assert ids(submissions(folder)[sheet])[1] == ids(again)[0]
+    assert "Kobo's ZIP upload takes no correction" in exported.notes[-1]
