@@ -68,7 +68,7 @@ def test_a_conflict_is_named_also_within_a_200_and_sent_again_later(clinic, old)
 
 def test_a_secret_is_remembered_for_one_server_and_one_user(monkeypatch):
     class Memory(KeyringBackend):
-        priority, kept = 0, {}  # noqa: RUF012
+        priority, kept = 0, {}
 
         def get_password(self, *entry):
             return self.kept.get(entry)
