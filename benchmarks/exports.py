@@ -5,6 +5,7 @@ python -m benchmarks.exports 30000 [--keep DIR] [--only xlsx odk]
 
 import argparse
 import csv
+import json
 import os
 import shutil
 import subprocess
@@ -22,7 +23,16 @@ EXPORTS = {
     "odk, zipped": ["--format", "odk", "--out", "odk.zip"],
     "contacts": ["--format", "contacts", "--out", "calls.csv", "--column", "block", "--column", "pregnant"],
     "totals": ["--format", "totals", "--out", "totals.csv", "--by", "block"],
+    "indicators": ["--format", "indicators", "--out", "indicators.csv", "--spec", "spec.json"],
 }
+ROSTER = Path(__file__).parents[1] / "examples" / "shg-roster.json"
+INDICATORS = [
+    {"name": "groups", "by": "block"},
+    {"name": "members", "table": "members", "by": "block"},
+    {"name": "pregnant", "table": "members", "where": "pregnant", "by": ["block", "consent"]},
+    {"name": "mothers", "table": "members", "where": "child_under_6m or child_under_2y", "by": "block"},
+    {"name": "reachable", "table": "members", "where": "consent and filled(phone)", "out_of": "members"},
+]
 WITH_PICTURES = {"json, pictures": ["--format", "json", "--out", "pictures.zip", "--pictures"]}
 
 
@@ -73,6 +83,8 @@ def main() -> None:
         if not results.exists():
             # With no doubts every sheet goes to ODK and every number is checked, which is the most work.
             fill(results, given.count, "--doubtful", 0, *["--pictures"] * given.pictures)
+        spec = json.loads(ROSTER.read_bytes()) | {"indicators": INDICATORS}
+        (scratch / "spec.json").write_text(json.dumps(spec))
         print_head(given.count)
         for title, options in (EXPORTS | (WITH_PICTURES if given.pictures else {})).items():
             if title in (given.only or [title]):
