@@ -103,7 +103,7 @@ class _Version:
         self.slots = {slot.path: slot for slot in _in_rows(spec, self.rows)}
         names = Names(self.slots.values(), spec.data.get("calculations", ()))
         self.measures: dict[str | None, list[tuple[_Part, Measure]]] = defaultdict(list)
-        self.needed: set[str] = set()
+        needed: set[str] = set()
         for part in parts:
             if (rows := self.rows.get(part.indicator.table)) is None:
                 continue
@@ -112,7 +112,27 @@ class _Version:
             calendar = is_solar(indicator, spec) if solar is None else solar
             measure = Measure(indicator, list(rows), indicator.period, solar=calendar)
             self.measures[indicator.table].append((part, measure))
-            self.needed.update(measure.date_paths.values(), *measure.paths.values())
+            needed.update(measure.date_paths.values(), *measure.paths.values())
+        by_row = defaultdict(list)
+        for slot in map(self.slots.__getitem__, needed):
+            by_row[slot.table, slot.row].append(slot.path)
+        self._needed = [(self.paths_in.get(row, []), paths) for row, paths in by_row.items()]
+        """Each row's paths, and those of them that an indicator rests on."""
+
+        self._lacking = dict.fromkeys(needed, "") | dict.fromkeys(
+            needed - template.spec.slots.keys(), Absent.LOST
+        )
+
+    def values(self, sheet: Sheet, entries: dict[str, Entry], *, loose: bool) -> dict[str, Known]:
+        """A row that is not in use has no entries, and is blank. Any other value without one was purged."""
+        values, present = dict[str, Known](self._lacking), entries.keys()
+        for of_row, paths in self._needed:
+            if not of_row or not present.isdisjoint(of_row):
+                for path in paths:
+                    values[path] = known(entry) if (entry := entries.get(path)) else Absent.LOST
+        if len(sheet.pages) < len(sheet.template.pages):
+            values |= dict.fromkeys(sheet.missing, Absent.AWAITED if loose else Absent.UNREADABLE)
+        return values
 
 
 def _in_rows(spec: Spec, rows: Mapping[str | None, Iterable[int]]) -> Iterator[Slot]:
@@ -158,22 +178,6 @@ class Count:
             self._units[id(sheet.wording)] = sheet.wording, other
         return self._units[id(sheet.wording)][1]
 
-    def _values(
-        self, sheet: Sheet, version: _Version, entries: dict[str, Entry], loose: bool
-    ) -> dict[str, Known]:
-        values = {path: known(entries[path]) for path in version.needed & entries.keys()}
-        missing = set(sheet.missing) if len(sheet.pages) < len(sheet.template.pages) else ()
-        on_paper = sheet.template.spec.slots
-        for path in version.needed - entries.keys():
-            if path in missing:
-                values[path] = Absent.AWAITED if loose else Absent.UNREADABLE
-            elif (slot := on_paper.get(path)) and slot.table:
-                in_use = not entries.keys().isdisjoint(version.paths_in[slot.table, slot.row])
-                values[path] = Absent.LOST if in_use else ""
-            else:
-                values[path] = Absent.LOST
-        return values
-
     def _add(self, sheet: Sheet, figures: dict[tuple[Any, ...], Figure], tracer: Tracer | None) -> None:
         if (version := self._versions.get(fingerprint := sheet.template.fingerprint)) is None:
             version = _Version(sheet.template, self._parts, self._spec, self._solar)
@@ -183,7 +187,7 @@ class Count:
             open_questions(self._store, sheet),
             self._other_units(sheet),
         )
-        known_here = self._values(sheet, version, entries, LOOSE in questions)
+        known_here = version.values(sheet, entries, loose=LOOSE in questions)
         day_read = ""
         for table, measures in version.measures.items():
             rows = _rows_in_use(version, table, entries, questions)

@@ -66,7 +66,9 @@ class _Row:
     def __init__(self, values: dict[str, Known], row: int) -> None:
         self._values, self._row = values, row
         self._settled = {path: value for path, value in values.items() if isinstance(value, str)}
-        self._best = self._settled | {p: v.best for p, v in values.items() if isinstance(v, Doubtful)}
+        self._best = self._settled
+        if len(self._settled) < len(values):
+            self._best = self._settled | {p: v.best for p, v in values.items() if isinstance(v, Doubtful)}
         self._states: set[str] = set()
 
     def verdict(self, indicator: Indicator, *, sure: bool) -> Verdict:
