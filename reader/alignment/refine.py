@@ -7,6 +7,7 @@ from functools import cache, cached_property, lru_cache
 import cv2
 import numpy as np
 
+from formkit.template.cell_kinds import cell_kind
 from reader.alignment.anchors import Anchors, anchors_of, follow, soft
 from reader.alignment.blank_page import BlankPage
 from reader.alignment.rules import RULE_PLAY, rule_shifts, rules_of
@@ -45,6 +46,9 @@ EDITION_LEEWAY = 1.6
 SLID = 25
 """Picture pixels off the homography, from which an anchor has slid to a neighbouring box."""
 
+RULES_OFF, OPEN_CELLS = 2, 0.3
+"""Millimetres that rules may be off, on an adopted page of which this share of the cells are open."""
+
 FADED = 1.2
 """How many times more contrast the blank must have for a picture's to be raised."""
 
@@ -78,9 +82,21 @@ class Alignment:
     def print_around(self) -> Array:
         """For each cell, the share of the anchors near it that are found. Filled boxes count neither way."""
         nearest = anchors_of(self.blank).nearest
-        return np.asarray(
-            self.found[nearest].sum(axis=1) / np.maximum((~self.filled[nearest]).sum(axis=1), 1)
-        )
+        found = self.found
+        if self.play and not found[nearest].all():
+            tracked, alike = _track(anchors_of(self.blank), soft(self.picture), 1)
+            found = found | (
+                alike & (np.abs(tracked - anchors_of(self.blank).points).max(axis=1) < self.play)
+            )
+        return np.asarray(found[nearest].sum(axis=1) / np.maximum((~self.filled[nearest]).sum(axis=1), 1))
+
+    @cached_property
+    def play(self) -> int:
+        """Picture pixels by which print may be off. The pages of a ruled register are not all alike."""
+        blank = self.blank
+        following = sum(len(at) for kind, at in blank.positions.items() if cell_kind(kind).follows_rules)
+        is_register = blank.template.adopted and following > OPEN_CELLS * len(blank.page.cells)
+        return round(RULES_OFF * blank.scale * blank.template.dpi / 25.4) if is_register else 0
 
     @cached_property
     def cell_corners(self) -> Array:

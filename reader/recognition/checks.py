@@ -8,7 +8,6 @@ import numpy as np
 
 from formkit.readings import BLANK, Reading
 from formkit.template.cell_kinds import cell_kind
-from reader.alignment.anchors import anchors_of
 from reader.alignment.blank_page import BlankPage
 from reader.arrays import Array, Grey
 from reader.recognition.cells import Cells
@@ -80,7 +79,12 @@ def outlines_of(cells: Cells) -> Outlines:
 
 def _lacks_print(cells: Cells, window: tuple[slice, slice]) -> bool:
     printed = cells.alignment.blank.picture[window] < 170
-    nearby = cv2.erode(cells.alignment.picture[window], np.ones((5, 5), np.uint8))[printed]
+    play = max(2, cells.alignment.play)
+    top, left = (max(0, side.start - play) for side in window)
+    around = cells.alignment.picture[top : window[0].stop + play, left : window[1].stop + play]
+    darkest = cv2.erode(around, np.ones((2 * play + 1, 2 * play + 1), np.uint8))
+    rows, columns = printed.shape
+    nearby = darkest[window[0].start - top :, window[1].start - left :][:rows, :columns][printed]
     return bool(np.count_nonzero(nearby > 232) > 0.12 * len(nearby))
 
 
@@ -104,7 +108,7 @@ def checked(cells: Cells, readings: list[Reading]) -> list[Reading]:
     """The readings, each with the reason, if there is one, not to trust it."""
     if not (kind := cell_kind(cells.kind)).by_hand:
         return readings
-    around = cells.alignment.found[anchors_of(cells.alignment.blank).nearest[cells.positions]].mean(axis=1)
+    around = cells.alignment.print_around[cells.positions]
     faults = {
         CUT_OFF: ((cells.corners < -2) | (cells.corners > np.add(cells.scan.shape[::-1], 1))).any(axis=(1, 2))
     }
