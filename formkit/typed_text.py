@@ -10,8 +10,11 @@ IDLE_JOINERS = re.compile(rf"(?<!\S)[{JOINERS}]+|[{JOINERS}]+(?!\S)|(?<=[{JOINER
 PRESENTATION_FORMS = re.compile("[\ufb00-\ufdef\ufe70-\ufefc]+")
 """The joined shapes of letters, which text copied from a PDF has in place of the letters."""
 
-SAME_LETTER = str.maketrans({"ك": "ک", "ى": "ی", "\u0640": None} | dict.fromkeys(JOINERS))
-"""Arabic and Persian keyboards give other codes for these letters. U+0640 only stretches a word."""
+UNSEEN = re.compile("[\0-\b\x0e-\x1b\x7f\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u206f\ufeff]")
+"""Control codes, soft hyphens, spaces without width, and marks of direction."""
+
+ONLY_SHAPING = re.compile(f"[{JOINERS}\u0640]")
+OTHER_DIGITS = re.compile(r"[^\D0-9]")
 
 YEH_WITHIN_A_WORD = re.compile(r"ي(?=[^\W\d])")
 """Both yehs look the same there. At the end of a word they differ, and in Pashto so does the meaning."""
@@ -20,18 +23,17 @@ YEH_WITHIN_A_WORD = re.compile(r"ي(?=[^\W\d])")
 def tidy(text: str) -> str:
     """As it is stored: each letter in one encoding, single spaces, and nothing that cannot be seen."""
     text = PRESENTATION_FORMS.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
-    seen = "".join(
-        c for c in text if c in JOINERS or c.isspace() or unicodedata.category(c) not in ("Cf", "Cc")
-    )
-    lines = (" ".join(line.split()) for line in IDLE_JOINERS.sub("", seen).splitlines())
+    lines = (" ".join(line.split()) for line in IDLE_JOINERS.sub("", UNSEEN.sub("", text)).splitlines())
     return unicodedata.normalize("NFC", "\n".join(filter(None, lines)))
 
 
 def folded(text: str) -> str:
     """As it is compared and searched: also without spaces, joiners and capitals, and with ASCII digits."""
     if not text.isascii():
-        text = YEH_WITHIN_A_WORD.sub("ی", unicodedata.normalize("NFKC", tidy(text)).translate(SAME_LETTER))
-        text = unicodedata.normalize("NFC", "".join(str(unicodedata.decimal(char, char)) for char in text))
+        text = ONLY_SHAPING.sub("", unicodedata.normalize("NFKC", UNSEEN.sub("", text)))
+        text = OTHER_DIGITS.sub(lambda digit: str(int(digit[0])), unicodedata.normalize("NFC", text))
+        # Arabic and Persian keyboards give other codes for these letters.
+        text = YEH_WITHIN_A_WORD.sub("ی", text.replace("ك", "ک").replace("ى", "ی"))
     return "".join(text.casefold().split())
 
 

@@ -4,14 +4,14 @@ from formkit.errors import InputError
 from formkit.files import Json
 from reader.review.answers import saved
 from reader.review.request import OvertakenError, Request
+from reader.review.wording import reason_of
 from reader.sheets.decide import decide
 from reader.sheets.open_page import OpenPage, pages_of
 from reader.sheets.refresh import unsettled_duplicates
 from reader.sheets.tasks import unread_pages
-from reader.sheets.wording import worded
 from reader.store import decisions as topic
 from reader.store.database import Store
-from reader.store.decisions import Decision
+from reader.store.decisions import NOT_A_FORM, SCAN_AGAIN, Decision, set_aside_as
 from reader.store.pages import GivenPage, has_picture, unread_page
 from reader.store.sheet_pages import loose_partners
 from reader.store.tasks import DUPLICATE, LOOSE, first_tasks
@@ -24,9 +24,13 @@ def _pages_with(store: Store, task: str) -> list[OpenPage]:
     return [OpenPage(store, id) for id, _ in first_tasks(store, task, LISTED)]
 
 
-def _unread(store: Store, page: GivenPage) -> Json:
+def _unread(store: Store, page: GivenPage, request: Request) -> Json:
     about = {"id": page.id, "file": page.name, "page": page.page, "pictured": has_picture(store, page.id)}
-    return about | page.state._asdict() | {"reason": worded(page.state.reason)}
+    return (
+        about
+        | page.state._asdict()
+        | {"reason": request.language.worded(page.state.reason), "aside": set_aside_as(store, page.id)}
+    )
 
 
 def listing(store: Store, request: Request) -> Json:
@@ -35,11 +39,12 @@ def listing(store: Store, request: Request) -> Json:
         for sheet_page in _pages_with(store, DUPLICATE)
         for other in unsettled_duplicates(store, sheet_page.id)
     }
+    aside, loose = unread_pages(store, dismissed=True)[-LISTED:], _pages_with(store, LOOSE)
     return {
-        "unread": [_unread(store, page) for page in unread_pages(store)[:LISTED]],
-        "dismissed": [_unread(store, page) for page in unread_pages(store, dismissed=True)[-LISTED:]],
+        "unread": [_unread(store, page, request) for page in unread_pages(store)[:LISTED]],
+        "dismissed": [_unread(store, page, request) for page in aside],
         "duplicates": [[OpenPage(store, id).heading() for id in pair] for pair in pairs],
-        "loose": [page.heading() | {"note": worded(page.row.note)} for page in _pages_with(store, LOOSE)],
+        "loose": [page.heading() | {"note": reason_of(page, page.row.note, request)} for page in loose],
         "layouts": [
             {
                 "fingerprint": template.fingerprint, "form": template.id, "number": number,
@@ -53,10 +58,11 @@ def listing(store: Store, request: Request) -> Json:
 
 
 def dismiss(store: Store, request: Request) -> Json:
+    """Set a page aside as not a form or, with `again`, as one to be scanned again, which keeps its reason."""
     id = request.text("id")
     if not unread_page(store, id):
-        raise OvertakenError("This page has been read in the meantime.")
-    verdict = None if request.flag("restore") else "yes"
+        raise OvertakenError("Someone has settled this page in the meantime.")
+    verdict = None if request.flag("restore") else SCAN_AGAIN if request.flag("again") else NOT_A_FORM
     return saved(decide(store, id, topic.DISMISS, "", verdict, operator=request.operator))
 
 
@@ -64,7 +70,7 @@ def pair(store: Store, request: Request) -> Json:
     earlier, later = request.text("earlier"), request.text("later")
     suspected = [row.id for row in unsettled_duplicates(store, later)]
     if OpenPage(store, later).id != later or earlier not in suspected:
-        raise OvertakenError("These two pages were settled in the meantime.")
+        raise OvertakenError("Someone has settled this page in the meantime.")
     verdict = "same" if request.get("same", bool) else "different"
     return saved(decide(store, later, topic.PAIR, earlier, verdict, operator=request.operator))
 
@@ -86,7 +92,7 @@ def join(store: Store, request: Request) -> Json:
         raise InputError("These pages are of different forms or versions. Choose another page.")
     ours, theirs = (pages_of(store, each.row.sheet) for each in (sheet_page, other))
     if {page.row.page for page in ours} & {page.row.page for page in theirs}:
-        raise OvertakenError("One of these sheets has that page already.")
+        raise OvertakenError("Someone has settled this page in the meantime.")
     return saved(
         *(decide(store, page.id, topic.JOIN, "", other.id, operator=request.operator) for page in ours)
     )

@@ -9,7 +9,6 @@ import numpy as np
 
 from formkit.errors import InputError
 from formkit.files import Json
-from formkit.reasons import worded
 from formkit.template.files import Form
 from reader.alignment.blank_page import BlankPage
 from reader.alignment.codes import code_anywhere, code_in_place
@@ -24,16 +23,18 @@ from reader.pages.limits import UnreadableError
 from reader.pages.sources import list_sources
 from reader.pipeline.read_page import PageReader
 from reader.recognition.reasons import PLACED_BY_HAND
+from reader.review.answers import saved
 from reader.review.request import OvertakenError, Request
+from reader.review.steps import remember
 from reader.sheets import intake
 from reader.sheets.decide import decide
+from reader.store import placings
 from reader.store.database import Store, now
 from reader.store.decisions import RESCUE
 from reader.store.forms import blank_pdf
 from reader.store.pages import GivenPage, picture, unread_page
 from reader.store.settings import MODEL
 
-ASTRAY = "the print does not line up with the form. Check the form and the corners"
 SAME_PLACE = 2
 """Picture pixels between two alignments' cells."""
 
@@ -45,30 +46,34 @@ def rescue(store: Store, request: Request) -> Json:
     fingerprint, number = request.text("fingerprint"), request.get("number", int)
     pdf = blank_pdf(store, fingerprint)
     if not pdf or not 1 <= number <= len(store.template(fingerprint).pages):
-        raise InputError(
-            "This results folder does not hold that page of that form. Choose one from the list."
-        )
+        raise InputError(f"This folder does not hold page {number} of that form. Reload the page.")
     corners = request.get("corners", list)
     if len(corners) != 8 or not all(isinstance(c, int | float) and -1 <= c <= 2 for c in corners):
-        raise InputError("A page has four corners, on the picture or near it. Drag them there.")
+        raise InputError("These corners do not make a page. Drag each to its corner of the paper.")
     scan = _original(page)
     scan = _kept_picture(store, id) if scan is None else scan
     with tempfile.TemporaryDirectory(prefix=".rescue-", dir=store.folder) as scratch:
         form = Form(store.template(fingerprint), Path(scratch, "form.pdf"))
         form.pdf.write_bytes(pdf)
-        outcome = _read(store, scan, BlankPage(form, number), corners, insist=request.flag("insist"))
+        outcome = _read(store, scan, BlankPage(form, number), corners, request)
     if outcome is None:
-        return {"warning": ASTRAY}
+        return {
+            "warning": request.language.say(
+                "The print does not line up with the form. Check the form and the corners."
+            )
+        }
     with store.writing():
-        _unread_page(store, id)
-        intake.add_page(store, page.file, page.page, outcome, page.batch, now())
-        decide(store, id, RESCUE, "", f"{form.template.id}, page {number}", operator=operator)
-    return {"sheet_page": id}
+        given = _unread_page(store, id).state, picture(store, id)
+        intake.add_page(store, page.file, page.page, outcome, page.batch, now(), page.part)
+        placings.keep(store, id, *given)
+        placing = decide(store, id, RESCUE, "", f"{form.template.id}, page {number}", operator=operator)
+        remember(store, request, result := saved(placing))
+    return result | {"sheet_page": id}
 
 
 def _unread_page(store: Store, id: str) -> GivenPage:
     if (page := unread_page(store, id)) is None:
-        raise OvertakenError("This page has been read in the meantime.")
+        raise OvertakenError("Someone has settled this page in the meantime.")
     return page
 
 
@@ -87,11 +92,11 @@ def _original(page: GivenPage) -> Grey | None:
 
 def _kept_picture(store: Store, id: str) -> Grey:
     if not (jpeg := picture(store, id)):
-        raise InputError("There is no picture of this page. Scan it again, and run `formkit read`.")
+        raise InputError("No picture is kept")
     return np.asarray(cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_GRAYSCALE), np.uint8)
 
 
-def _read(store: Store, scan: Grey, blank: BlankPage, corners: list[float], *, insist: bool) -> Scan | None:
+def _read(store: Store, scan: Grey, blank: BlankPage, corners: list[float], request: Request) -> Scan | None:
     placed = np.reshape(corners, (4, 2)) * scan.shape[::-1] - 0.5
     frame = blank.corners((0, 0, *blank.page.size))[0]
     homography = cv2.getPerspectiveTransform(frame.astype(np.float32), placed.astype(np.float32))
@@ -101,17 +106,21 @@ def _read(store: Store, scan: Grey, blank: BlankPage, corners: list[float], *, i
     code = (code_in_place(scan, blank, alignment.warp) if blank.page.code else None) or code_anywhere(scan)
     if code and (code.fingerprint, code.page) != (blank.template.fingerprint, blank.number):
         raise InputError(
-            f"Its QR code says that it is page {code.page} of {code.form}, version {code.fingerprint}. "
-            "Choose that, or give that version's PDF to `formkit read`."
+            request.language.say(
+                "Its QR code says that it is page {page} of {form}, version {version}. Choose that.",
+                page=code.page,
+                form=code.form,
+                version=code.fingerprint,
+            )
         )
-    if not confirmed and not insist:
+    if not confirmed and not request.flag("insist"):
         return None
     model = Path(chosen) if (chosen := MODEL.get(store)) else None
     outcome = PageReader([], model if model and model.exists() else None).read_aligned(
         scan, Found(alignment, code)
     )
     if isinstance(outcome, Unread):
-        raise InputError(f"The page still cannot be read: {worded(outcome.reason)}.")
+        raise InputError(request.language.worded(outcome.reason))
     if confirmed:
         return outcome
     return outcome._replace(readings=[reading._replace(doubt=PLACED_BY_HAND) for reading in outcome.readings])

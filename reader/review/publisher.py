@@ -1,29 +1,28 @@
 """Keeps the tables of a results folder up to date while people review, without slowing them."""
 
-import multiprocessing
 import os
-import signal
 import threading
 import time
 from collections.abc import Sequence
-from contextlib import suppress
-from multiprocessing.connection import Connection
 from pathlib import Path
 
 from formkit.errors import InputError
-from formkit.plugins import load_plugin
+from formkit.reasons import Reason
+from reader.review.lanes import Lane
 from reader.store.database import Store
 
 PAUSE_SECONDS = 3
 REST = 4
 """After writing, it rests this many times as long, so that a large folder does not hog the computer."""
 
+NICENESS = 10
+HELD_OPEN = Reason("held_open", "Close {files} in Excel to bring it up to date. Your decisions are saved.")
+NOT_WRITTEN = Reason("not_written", "The tables could not be written. Your decisions are saved. {error}")
+
 
 class Publisher:
-    """The work is done by another process, since a thread would hold up every answer."""
-
     def __init__(self, folder: Path, plugins: Sequence[Path]) -> None:
-        self._folder, self._plugins = folder, plugins
+        self._lane = Lane(folder, plugins, apart=True)
         self._stale, self._closing = threading.Event(), threading.Event()
         self.trouble = ""
         """Why the tables could not be written the last time."""
@@ -39,47 +38,32 @@ class Publisher:
         self._closing.set()
         self._stale.set()
         self._thread.join()
+        self._lane.close()
 
     def _run(self) -> None:
         rest = 0.0
         while self._stale.wait() and not self._closing.wait(PAUSE_SECONDS + rest):
             self._stale.clear()
             started = time.monotonic()
-            self.trouble = self._publish_apart()
+            try:
+                self.trouble = self._lane.do(_publish)
+            except (InputError, OSError) as error:
+                self.trouble = NOT_WRITTEN(error=str(error))
+            except Exception as error:  # its message may quote a value, and review must go on
+                self.trouble = NOT_WRITTEN(error=type(error).__name__)
             rest = REST * (time.monotonic() - started)
             if self.trouble or self._closing.is_set():
                 self._stale.set()
 
-    def _publish_apart(self) -> str:
-        context = multiprocessing.get_context("spawn")
-        hearing, telling = context.Pipe(duplex=False)
-        process = context.Process(target=_publish, args=(self._folder, self._plugins, telling), daemon=True)
-        with telling:
-            process.start()
-        try:
-            return str(hearing.recv())
-        except (EOFError, OSError):
-            return "The tables could not be written. Your decisions are saved."
-        finally:
-            hearing.close()
-            process.join()
 
-
-def _publish(folder: Path, plugins: Sequence[Path], telling: Connection) -> None:
+def _publish(store: Store) -> str:
     from reader.publish import HeldOpenError, publish
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
-        os.nice(10)
-    trouble = ""
+        os.nice(max(0, NICENESS - os.nice(0)))
+    store.sync(every_change=False)
     try:
-        for plugin in plugins:
-            load_plugin(plugin)
-        with Store(folder) as store:
-            publish(store)
+        publish(store)
     except HeldOpenError as error:
-        trouble = f"Close {', '.join(error.names)} in Excel to bring it up to date. Your decisions are saved."
-    except (InputError, OSError) as error:
-        trouble = f"The tables could not be written. Your decisions are saved. {error}"
-    with suppress(BrokenPipeError):  # the server was killed meanwhile
-        telling.send(trouble)
+        return HELD_OPEN(files=", ".join(error.names))
+    return ""

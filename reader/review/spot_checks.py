@@ -21,6 +21,7 @@ from reader.store.decisions import (
     is_replaced,
     sample_of,
 )
+from reader.store.scans import sheet_page_of
 from reader.store.sheet_pages import last_number, rows_after
 
 RANDOM_TRIES = 400
@@ -43,7 +44,11 @@ def _draw_decided(store: Store, pool: Sample, passed: Collection[Key]) -> list[K
     ids = ids_decided_by(store, pool.operator, VALUE)
     random.shuffle(ids)
     for id in ids:
-        if (decision := find_decision(store, id)) and decision.value is not None:
+        if (
+            (decision := find_decision(store, id))
+            and decision.value is not None
+            and sheet_page_of(store, decision.scan)
+        ):
             sheet_page = OpenPage(store, decision.scan)
             if (sheet_page.id, decision.field) not in passed and _basis(
                 sheet_page, decision.field, pool
@@ -92,10 +97,14 @@ def _basis(sheet_page: OpenPage, path: str, pool: Sample) -> str | None:
         return None
     if pool.operator:
         decided = sheet_page.standing.get((VALUE, path))
-        if entry.status != VERIFIED or not decided or decided[-1].operator != pool.operator:
+        if (
+            entry.status != VERIFIED
+            or not decided
+            or (decided[-1].operator, decided[-1].value) != (pool.operator, entry.value)
+        ):
             return None
         basis = decided[-1].id
-    elif entry.status in (OK, EMPTY) and slot.question.value_type != "picture":
+    elif entry.status == OK or (entry.status == EMPTY and slot.question.value_type != "picture"):
         basis = ""
     else:
         return None
@@ -103,10 +112,13 @@ def _basis(sheet_page: OpenPage, path: str, pool: Sample) -> str | None:
     return None if checked or printed_on(sheet_page.store, sheet_page.row).get(path) else basis
 
 
+def is_in_pool(store: Store, key: Key, pool: Sample) -> bool:
+    sheet_page = OpenPage(store, key[0])
+    return key[1] in sheet_page.entries and _basis(sheet_page, key[1], pool) is not None
+
+
 def sample_for(sheet_page: OpenPage, path: str, pool: Sample, checker: str) -> Sample:
     sheet_page.slot(path)
     if pool.operator == checker or (basis := _basis(sheet_page, path, pool)) is None:
-        raise OvertakenError(
-            "This value was checked or changed in the meantime, so your answer was not saved."
-        )
+        raise OvertakenError("This value changed in the meantime, so your answer was not saved.")
     return pool._replace(decision=basis)

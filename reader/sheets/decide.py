@@ -32,8 +32,8 @@ from reader.store.decisions import (
     standing_beside,
 )
 from reader.store.scans import sheet_page_of
-from reader.store.settings import DOUBLE_ENTRY
-from reader.store.sheet_pages import page_row
+from reader.store.settings import DOUBLE_ENTRY, REFRESH_UP_TO
+from reader.store.sheet_pages import last_number, page_row
 from reader.store.tasks import CHECK, WRITE, has_task
 
 
@@ -44,7 +44,15 @@ def operator_named(text: str) -> str:
 
 
 def decide(
-    store: Store, scan: str, topic: str, field: str, value: str | None, *, operator: str, note: str = ""
+    store: Store,
+    scan: str,
+    topic: str,
+    field: str,
+    value: str | None,
+    *,
+    operator: str,
+    note: str = "",
+    lazily: bool = False,
 ) -> Decision:
     """Replace what stands on this topic and field of the scan's sheet page. None just takes it back."""
     operator = operator_named(operator)
@@ -60,7 +68,7 @@ def decide(
         decision = Decision(
             uuid.uuid4().hex, scan, topic, field, value, old, ink, note, operator, now(), replaces
         )
-        record(store, decision)
+        record(store, decision, lazily=lazily)
     return decision
 
 
@@ -82,7 +90,7 @@ def _before(page: OpenPage, field: str) -> tuple[str, str]:
     return page.entries[path].value if path in page.entries else "", ink_of(page.cells, positions)
 
 
-def undo(store: Store, decision: Decision, *, operator: str) -> None:
+def undo(store: Store, decision: Decision, *, operator: str, lazily: bool = False) -> None:
     """Bring back what stood before a decision. The record keeps both."""
     record(
         store,
@@ -90,10 +98,12 @@ def undo(store: Store, decision: Decision, *, operator: str) -> None:
             id=uuid.uuid4().hex, topic=UNDO, value=None, old="", ink="", note="",
             operator=operator, at=now(), replaces=json.dumps([decision.id]),
         ),
+        lazily=lazily,
     )  # fmt: skip
 
 
-def record(store: Store, decision: Decision) -> None:
+def record(store: Store, decision: Decision, *, lazily: bool = False) -> None:
+    """With `lazily`, a decision that bears on a whole stack leaves review to catch up on the rest."""
     add_decision(store, decision)
     topic = decision.topic
     if topic == UNDO and (undone := find_decision(store, *json.loads(decision.replaces))):
@@ -102,12 +112,15 @@ def record(store: Store, decision: Decision) -> None:
         follow_pair_decisions(store, decision.scan)
     elif (sheet_page := sheet_page_of(store, decision.scan)) and topic == JOIN:
         join_into_sheets(store, [sheet_page])
-    elif sheet_page and topic == SHAPE and decision.field.endswith(EVERYWHERE):
-        form = store.template(page_row(store, sheet_page).fingerprint).id
-        for version in (template for template in store.templates() if template.id == form):
-            refresh_all(store, version.fingerprint)
     elif sheet_page:
-        refresh(store, page_row(store, sheet_page).sheet)
+        refresh(store, (row := page_row(store, sheet_page)).sheet)
+        everywhere = topic == SHAPE and decision.field.endswith(EVERYWHERE)
+        if everywhere and lazily:
+            REFRESH_UP_TO.set(store, last_number(store))
+        elif everywhere:
+            form = store.template(row.fingerprint).id
+            for version in (template for template in store.templates() if template.id == form):
+                refresh_all(store, version.fingerprint)
 
 
 def typed_value(question: Question, text: str) -> tuple[str, str]:

@@ -4,13 +4,22 @@ from collections import defaultdict
 from math import sqrt
 from typing import NamedTuple
 
-from reader.sheets.open_page import OpenPage
+from formkit.typed_text import same
 from reader.store.database import Store
-from reader.store.decisions import SPOT, decisions_on, sample_of
-from reader.store.reasons import DISPUTED
+from reader.store.decisions import (
+    SPOT,
+    VALUE,
+    Decision,
+    decisions_on,
+    history_of_sheet_page,
+    not_undone,
+    sample_of,
+)
 from reader.store.scans import sheet_page_of
+from reader.store.tasks import SETTLE, has_task
 
 Z = 1.96
+"""Standard deviations that hold 95%."""
 
 
 class Rate(NamedTuple):
@@ -34,18 +43,23 @@ def wilson_interval(wrong: int, checked: int) -> tuple[float, float]:
     return max(0, (middle - spread) / (checked + Z**2)), min(1, (middle + spread) / (checked + Z**2))
 
 
+def _outcome(store: Store, spot: Decision, later: list[Decision]) -> tuple[bool, bool]:
+    """Whether it found an error, and whether that awaits its third look. A void changes neither."""
+    if same(spot.value or "", spot.old):
+        return False, False
+    if looks := [each for each in later if (each.topic, each.field) == (VALUE, spot.field)]:
+        return not same(looks[-1].value or "", spot.old), False
+    return True, has_task(store, SETTLE, sheet_page_of(store, spot.scan) or "", spot.field)
+
+
 def rates(store: Store) -> list[Rate]:
     """One for each pool that was drawn from. Mixing pools would weigh their fields wrongly."""
     outcomes: dict[tuple[str, str], list[tuple[bool, bool]]] = defaultdict(list)
     for id in filter(None, {sheet_page_of(store, spot.scan) for spot in decisions_on(store, SPOT)}):
-        sheet_page = OpenPage(store, id)
-        for spot in (
-            spot for (topic, _), found in sheet_page.standing.items() if topic == SPOT for spot in found
-        ):
-            entry = sheet_page.entries.get(spot.field)
-            unsettled = entry is not None and entry.why == DISPUTED
-            wrong = unsettled or (entry.value if entry else spot.value) != spot.old
-            outcomes[sample_of(spot)[:2]].append((wrong, unsettled))
+        history = not_undone(history_of_sheet_page(store, id))
+        for at, spot in enumerate(history):
+            if spot.topic == SPOT and spot.value is not None:
+                outcomes[sample_of(spot)[:2]].append(_outcome(store, spot, history[at:]))
     found = []
     for pool, checks in sorted(outcomes.items()):
         errors, open_ones = map(sum, zip(*checks, strict=True))

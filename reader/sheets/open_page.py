@@ -67,13 +67,16 @@ class OpenPage:
         seen = cells_seen(self.standing, path, self.cells, positions)
         return with_cells_seen([self.cells.readings[position] for position in positions], seen)
 
-    def version(self, path: str) -> str:
-        """Changes when a value is decided or voided, or its ink changes. It does not give the value away."""
+    def version(self, path: str, index: int | None = None) -> str:
+        """Changes when a value is decided or voided, or its ink changes. It does not give the value away.
+
+        With `index` it is that of one cell, which decisions on the field's other cells leave alone.
+        """
         decided = [decision.id for decision in self.standing.get((VALUE, path), ())]
         seen = cells_seen(self.standing, path, self.cells, self.page.fields[path])
-        state = [decided, [d.id for found in seen.values() for d in found], self.is_void(path)]
-        ink = ink_of(self.cells, self.page.fields[path])
-        return hashlib.sha256(f"{state} {ink}".encode()).hexdigest()[:12]
+        on_cells = [d.id for at, found in seen.items() if index in (None, at) for d in found]
+        state = [decided, on_cells, self.is_void(path), ink_of(self.cells, self.page.fields[path])]
+        return hashlib.sha256(str(state).encode()).hexdigest()[:12]
 
     def heading(self) -> Json:
         """What names the sheet page to a person."""

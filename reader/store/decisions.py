@@ -105,9 +105,13 @@ def path_of(field: str) -> str:
     return field.partition("#")[0]
 
 
-def _standing(decisions: list[Decision]) -> Standing:
+def not_undone(decisions: list[Decision]) -> list[Decision]:
     undone = {id for decision in decisions if decision.topic == UNDO for id in json.loads(decision.replaces)}
-    decisions = [decision for decision in decisions if decision.id not in undone]
+    return [decision for decision in decisions if decision.id not in undone]
+
+
+def _standing(decisions: list[Decision]) -> Standing:
+    decisions = not_undone(decisions)
     replaced = {earlier for decision in decisions for earlier in json.loads(decision.replaces)}
     standing: Standing = {}
     for decision in decisions:

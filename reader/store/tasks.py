@@ -14,7 +14,7 @@ DUPLICATE, LOOSE = "duplicate", "loose"
 STRUCK = "void"
 """Of a table row, or with an empty field of the sheet page: to say whether it was struck out."""
 
-KINDS = (CHECK, WRITE, DOUBLE, SETTLE, DUPLICATE, LOOSE)
+KINDS = (CHECK, WRITE, DOUBLE, SETTLE, DUPLICATE, LOOSE, STRUCK)
 OPEN_TO = "FROM tasks WHERE kind = ?1 AND typist IS NOT ?2"
 
 

@@ -1,16 +1,24 @@
 """Works the review page as a person at the keyboard does."""
 
-HABIT_MS = 360
-"""The page ignores Enter for a moment after a key that saved by itself."""
+BURST = """async ([keys, gap]) => {
+    for (const key of keys) {
+        const target = document.activeElement;
+        const code = /^\\d$/.test(key) ? `Digit${key}` : key;
+        const event = new KeyboardEvent("keydown", {key, code, bubbles: true, cancelable: true});
+        if (target.dispatchEvent(event) && key.length === 1) document.execCommand("insertText", false, key);
+        await new Promise((wake) => setTimeout(wake, gap));
+    }
+}"""
+"""The page times these keys itself, so that a busy computer cannot stretch the gaps between them."""
 
 
 class Keyboard:
-    def __init__(self, page, name):
+    def __init__(self, page, name=None):
         self.page, self.strokes = page, 0
-        self.sign_in(name)
+        self.sign_in(name) if name else self.wait()
 
     def sign_in(self, name):
-        self.page.get_by_label("Your name").wait_for()
+        self.page.locator(".sign-in input").wait_for()
         self.wait()
         self.page.keyboard.type(name)
         self.press("Enter")
@@ -18,7 +26,7 @@ class Keyboard:
     def wait(self):
         # A key may change the address, whose event comes a moment later.
         self.page.evaluate("""async () => {
-            do await new Promise((wake) => setTimeout(wake, 4));
+            do await new Promise((wake) => setTimeout(wake, 25));
             while (document.body.ariaBusy !== "false" || document.body.dataset.shown !== location.hash);
         }""")
 
@@ -28,14 +36,27 @@ class Keyboard:
             self.strokes += 1
             self.wait()
 
-    def enter(self):
-        """Enter, after looking at the value."""
-        self.page.wait_for_timeout(HABIT_MS)
-        self.press("Enter")
+    def burst(self, *keys, gap=120):
+        """As a typist does who looks at the paper, and not at the screen."""
+        self.page.evaluate(BURST, [keys, gap])
+        self.wait()
+
+    def compose(self, *stages):
+        """Types through an input method, whose Enter only ends the word."""
+        tools = self.page.context.new_cdp_session(self.page)
+        for text in stages:
+            tools.send("Input.imeSetComposition", {"text": text, "selectionStart": 0, "selectionEnd": 0})
+        tools.send("Input.dispatchKeyEvent", {"type": "rawKeyDown", "key": "Enter", "code": "Enter"})
+        tools.send("Input.insertText", {"text": stages[-1]})
+        self.wait()
+
+    def open(self, place):
+        self.page.evaluate("(place) => { location.hash = place; }", place)
+        self.wait()
 
     def go(self, name):
         """Reach a link or button with Tab, and press it."""
-        for _ in range(60):
+        for _ in range(90):
             self.page.keyboard.press("Tab")
             if self.page.evaluate(
                 "document.activeElement.matches('a, button') && document.activeElement.textContent || ''"

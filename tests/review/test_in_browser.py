@@ -1,6 +1,5 @@
 import shutil
 import time
-from contextlib import contextmanager
 
 import cv2
 import numpy as np
@@ -8,27 +7,10 @@ import pytest
 from playwright.sync_api import expect
 
 from reader.outcomes import Unread
-from tests.review.keyboard import Keyboard
 from tests.review.test_pages import suspect, uncoded
 from tests.support import browser
 from tests.support.bench import FILLED, PHONE, ROSTER, SECOND, TWO_PAGES, Bench
 from tests.support.office import Office, read_csv
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    with browser.chromium() as opened:
-        yield opened
-
-
-@pytest.fixture
-def reviewing(chromium):
-    @contextmanager
-    def start(folder, size=browser.LAPTOP):
-        with browser.Server("review", folder) as server, browser.tab(chromium, server.url, size) as page:
-            yield Keyboard(page, "First")
-
-    return start
 
 
 def rows(folder, name, *columns):
@@ -54,23 +36,23 @@ def test_a_queue_is_cleared_by_keyboard_with_undo_and_reload(bench, reviewing):
 
         assert "5 left" in person.text
         reach(PHONE, "not sure")
-        person.press("7")
-        assert "4 left" in person.text, "one key corrects the marked digit and moves on"
+        person.press("j")
+        assert "4 left" in person.text, "one key takes the other reading of the marked digit, and moves on"
         page.reload()
         person.wait()
         assert "4 left" in person.text
         person.press("z")
         assert (person.field, page.locator(".digits").text_content()) == (PHONE, "9876543210")
-        person.press("8")
+        person.press("8", "Enter")
         reach("meets", "not sure")
         person.press("2")
         reach("members[1].consent", "not sure")
-        person.enter()
+        person.press("Enter")
         reach(SECOND, "1 of the 10")
         person.press("b")
         reach(PHONE, "9 of the 10")
         person.press(*"9123456789")
-        person.enter()
+        person.press("Enter")
         assert "No doubtful value is left" in person.text
         person.press("n", "Enter")
         assert "Give the value" in person.text, "an empty box does not wipe out a name"
@@ -96,19 +78,18 @@ def test_a_value_typed_back_after_a_warning_is_saved_as_shown(bench, reviewing):
     assert bench.states() == [("9876543210", "verified")]
 
 
-def test_keys_of_a_hindi_layout_work_and_enter_by_habit_accepts_nothing(bench, reviewing):
+def test_keys_of_a_hindi_layout_work_and_the_tables_follow(bench, reviewing):
     for _ in range(3):
         bench.add(doubtful=[PHONE])
     with reviewing(bench.out) as person:
         person.page.evaluate("""async () => {
             const press = (key, code) =>
                 document.body.dispatchEvent(new KeyboardEvent("keydown", {key, code, bubbles: true}));
-            press("७", "Digit7");
-            while (document.body.ariaBusy === "true") await new Promise((wake) => setTimeout(wake));
-            press("Enter", "Enter");
-            while (document.body.ariaBusy === "true") await new Promise((wake) => setTimeout(wake));
             press("ह", "KeyU");
         }""")
+        person.wait()
+        person.page.keyboard.insert_text("७")
+        person.press("Enter")
         person.wait()
         while ("", "verified") not in (
             rows(bench.out, "values", "value", "status") if (bench.out / "values.csv").exists() else ()
@@ -132,14 +113,14 @@ def test_double_entry_a_third_look_and_a_spot_check(bench, reviewing):
             person.go("First" if name == "Second" else "Second")
             person.sign_in(name)
         person.go("Third look")
-        assert "9876543211 and 9876543217" in person.text
-        person.press("7")
+        assert "9876543211 9876543217" in " ".join(person.text.split())
+        person.press("7", "Enter")
         person.go("Spot checks")
         person.go("Check unflagged")
         for _ in range(3):
-            person.press({"meets": "1", "members[1].consent": "y", "members[2].consent": "n"}[person.field])
+            person.press({"meets": "1", "members[1].consent": "1", "members[2].consent": "0"}[person.field])
         person.go("See the rates")
-        assert "Unflagged values 3 0 0.0% 0.0% to 56.2%" in " ".join(person.text.split())
+        assert "Unflagged values 3 0 0.0% 0.0% – 56.2%" in " ".join(person.text.split())
     assert rows(bench.out, "roster-members", "phone", "needs_review") == [
         ("9876543210", ""),
         ("9876543217", ""),
@@ -156,13 +137,14 @@ def test_the_grid_and_the_sheet_correct_what_was_not_flagged(bench, reviewing):
         assert page.locator(".tile").count() == 2
         person.press("3")
         page.get_by_role("link", name="marked", exact=True).click()
+        person.wait()
         page.locator('.tile[data-field="members[1].consent"]').first.click()
         person.wait()
         person.go("Sheets")
         page.keyboard.type("345678")
         person.press("Enter", "Enter")
         assert page.locator(".laid.cursor").text_content() == "9123456780"
-        person.press("Enter", "9", "9", "Enter", "ArrowDown", "v")
+        person.press("Enter", "Home", "9", "9", "Enter", "ArrowDown", "v")
         assert "9123456780 → 9923456780" in person.text
     assert rows(bench.out, "roster-members", "phone", "consent") == [
         ("9376543210", "no"),
@@ -223,6 +205,10 @@ def test_a_page_without_marks_and_code_is_rescued(tmp_path, reviewing, scans):
         with person.page.expect_request("**/api/rescue") as asked:
             person.press("Enter")
         assert asked.value.post_data_json["corners"] == pytest.approx([1, 1, 0.2, 1, 0.2, 0, 1, 0], abs=0.01)
+        assert "No page needs a person" in person.text
+        person.press("z")
+        assert "Undone: Placed a page" in person.text
+        person.press("r", "r", "2", *["Shift+ArrowRight"] * 10, "3", *["Shift+ArrowRight"] * 10, "Enter")
         assert "No page needs a person" in person.text
     office.assert_read("torn", paper.values, flagged_at_most=3)
     assert office.values("torn")["block"]["status"] == "review"

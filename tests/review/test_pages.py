@@ -1,4 +1,6 @@
 from reader import api
+from reader.outcomes import Unread
+from reader.pages.reasons import PRINT_ASTRAY
 from reader.sheets.join_pages import join_into_sheets
 from reader.store.database import Store
 from tests.support.bench import FILLED, PHONE, TWO_PAGES, Bench
@@ -30,13 +32,13 @@ def test_a_suspected_duplicate_is_settled_before_its_values(bench, reviewers):
     suspect(bench, first, second)
     (a,) = reviewers(bench.out, "A")
     assert a.work() == {"duplicate": 2}
-    same = a("pair", earlier=first, later=second, same=True)
+    a("pair", earlier=first, later=second, same=True)
     assert ([row["status"] for row in bench.table("pages")], a.work()) == (
         ["read", "duplicate"],
         {"check": 1},
     )
     assert a.post("pair", earlier=first, later=second, same=False).status_code == 409
-    a("undo", decisions=same["saved"])
+    a("undo")
     a("pair", earlier=first, later=second, same=False)
     assert ([row["status"] for row in bench.table("pages")], a.work()) == (["read", "read"], {"check": 2})
 
@@ -46,9 +48,9 @@ def test_undoing_the_middle_of_a_chain_of_duplicates_keeps_the_rest(bench, revie
     suspect(bench, first, second, third)
     (a,) = reviewers(bench.out, "A")
     a("pair", earlier=second, later=third, same=True)
-    middle = a("pair", earlier=first, later=second, same=True)
+    a("pair", earlier=first, later=second, same=True)
     assert [row["sheet"] for row in bench.table("pages")] == [first] * 3
-    a("undo", decisions=middle["saved"])
+    a("undo")
     assert [row["sheet"] for row in bench.table("pages")] == [first, second, second]
     a("split", sheet_page=second)
     assert [row["sheet"] for row in bench.table("pages")] == [first, second, third]
@@ -80,10 +82,10 @@ def test_a_chain_of_joins_makes_one_sheet(tmp_path, reviewers):
     one, two, three = (bench.add_page(values, page=page, edit=uncoded) for page in (1, 2, 3))
     (a,) = reviewers(bench.out, "A")
     a("join", sheet_page=three, other=two)
-    last = a("join", sheet_page=two, other=one)
+    a("join", sheet_page=two, other=one)
     (row,) = bench.table("survey")
     assert row.items() >= values.items()
-    a("undo", decisions=last["saved"])
+    a("undo")
     assert [row["sheet"] for row in bench.table("pages")] == [one, two, two]
     a("join", sheet_page=one)
     assert a.work() == {"loose": 1}
@@ -96,3 +98,19 @@ def test_a_correction_made_on_a_duplicate_survives_its_folding(bench, reviewers)
     suspect(bench, first, second)
     a("pair", earlier=first, later=second, same=True)
     assert bench.states() == [("9000000001", "verified")]
+
+
+def test_a_page_to_be_scanned_again_leaves_the_queue_and_keeps_its_reason(bench, reviewers):
+    id = bench.take(Unread("failed", PRINT_ASTRAY), "blurred.jpg")
+    (a,) = reviewers(bench.out, "A")
+    a("dismiss", id=id, again=True)
+    (row,) = bench.table("pages")
+    assert (a.work(), row["status"], "out of place" in row["reason"]) == ({}, "failed", True)
+
+
+def test_a_possible_duplicate_is_named_by_its_file(bench, reviewers):
+    first, second = bench.add(name="monday.pdf"), bench.add(name="friday.pdf")
+    suspect(bench, first, second)
+    (a,) = reviewers(bench.out, "A")
+    assert "monday.pdf" in a("sheet", sheet_page=second)["pages"][0]["note"]
+    assert "monday.pdf" in a("value", sheet_page=second, field=PHONE)["reason"]

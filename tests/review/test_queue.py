@@ -1,21 +1,6 @@
 import pytest
 
-from formkit.readings import Reading
-from reader.store.database import Store
-from reader.store.settings import REVIEW_BELOW
-from tests.support.bench import FILLED, PHONE, ROSTER, SECOND, Bench, about
-
-
-def rereading(bench, path, cells):
-    """An edit that gives some of a field's cells other odds."""
-    positions = bench.form.template.pages[0].fields[path]
-
-    def edit(capture):
-        for index, odds in cells.items():
-            capture.readings[positions[index]] = Reading(odds)
-        return capture
-
-    return edit
+from tests.support.bench import FILLED, PHONE, ROSTER, SECOND, Bench, about, rereading
 
 
 def test_the_likeliest_errors_come_first_with_their_doubtful_cell(bench, reviewers):
@@ -79,14 +64,13 @@ def test_two_tabs_get_different_items_and_never_overwrite_each_other(bench, revi
 def test_undo_brings_back_the_decision_before_and_keeps_the_record(bench, reviewers):
     sheet_page = bench.add(doubtful=[PHONE])
     a, b = reviewers(bench.out, "A", "B")
-    first = a.correct(sheet_page, PHONE, "9000000001")["saved"]
-    second = b.correct(sheet_page, PHONE, "9000000002")["saved"]
-    assert a.post("undo", decisions=first).status_code == 409
-    assert a.post("undo", decisions=second).status_code == 409
-    b("undo", decisions=second)
+    a.correct(sheet_page, PHONE, "9000000001")
+    b.correct(sheet_page, PHONE, "9000000002")
+    assert b("undo").items() >= {"deed": "value", "label": ["फ़ोन", "Phone"], "row": 1}.items()
     assert bench.states() == [("9000000001", "verified")]
-    a("undo", decisions=first)
+    a("undo")
     assert bench.states() == [("9876543210", "review")]
+    assert "nothing to undo" in a.post("undo").json["error"]
     history = a("sheet", sheet_page=sheet_page)["history"][::-1]
     assert [(h["operator"], h["topic"], h["old"], h["value"]) for h in history] == [
         ("A", "value", "9876543210", "9000000001"),
@@ -125,46 +109,10 @@ def test_rows_and_sheets_are_voided_and_restored(bench, reviewers):
     a("void", sheet_page=sheet_page, row="")
     assert bench.table("roster") == []
     a("void", sheet_page=sheet_page, row="", restore=True)
-    restored = a("void", sheet_page=sheet_page, row="members[2]", restore=True)
+    a("void", sheet_page=sheet_page, row="members[2]", restore=True)
     assert bench.states(SECOND) == [("9876543211", "review")]
-    a("undo", decisions=restored["saved"])
+    a("undo")
     assert bench.states(SECOND) == []
-
-
-def test_a_fix_in_the_grid_vouches_for_its_own_cell_only(bench, reviewers):
-    doubts = {3: {"6": 0.6, "0": 0.4}, 4: {"5": 0.6, "3": 0.4}}
-    bench.add_page(FILLED, edit=rereading(bench, PHONE, doubts))
-    (a,) = reviewers(bench.out, "A")
-    (six,) = a("cells", kind="digit", symbol="6", doubtful=True)["cells"]
-    a("fix", cells=[six | {"symbol": "0"}])
-    assert bench.states() == [("9870543210", "review")]
-    assert a.next()["doubtful"] == [4]
-    (five,) = a("cells", kind="digit", symbol="5", doubtful=True)["cells"]
-    a("fix", cells=[five | {"symbol": "5"}])
-    assert bench.states() == [("9870543210", "ok")]
-    (nine,) = a("cells", kind="digit", symbol="9")["cells"]
-    a("fix", cells=[nine | {"symbol": ""}])
-    assert bench.states() == [("870543210", "review")], "the rules are checked again"
-
-
-def test_the_grid_clears_a_value_whose_many_small_doubts_add_up(bench, reviewers):
-    slight = {at: {"0": 0.998, "?": 0.002} for at in range(1, 9)}
-    with Store(bench.out) as store:
-        REVIEW_BELOW.set(store, 0.987)
-    bench.add_page(FILLED | {PHONE: "9000000003"}, edit=rereading(bench, PHONE, slight))
-    (a,) = reviewers(bench.out, "A")
-    zeros = a("cells", kind="digit", symbol="0", doubtful=True)["cells"]
-    assert len(zeros) == 2
-    a("fix", cells=[cell | {"symbol": "0"} for cell in zeros])
-    assert bench.states() == [("9000000003", "ok")]
-
-
-def test_the_grid_also_shows_a_wavering_box_of_an_unflagged_value(bench, reviewers):
-    bench.add_page(FILLED, edit=rereading(bench, PHONE, {6: {"3": 0.99, "5": 0.01}}))
-    bench.add(copy=2)
-    (a,) = reviewers(bench.out, "A")
-    assert a.work() == {}
-    assert [cell["index"] for cell in a("cells", kind="digit", symbol="3", doubtful=True)["cells"]] == [6]
 
 
 def test_pages_and_a_reworded_form_arrive_during_review(bench, tmp_path, reviewers):
@@ -182,6 +130,11 @@ def test_pages_and_a_reworded_form_arrive_during_review(bench, tmp_path, reviewe
     [
         ("54321", [1]),
         ("९८७६५ ४३२१०", [1]),
+        ("98765-43210", [1]),
+        ("+919876543210", [1]),
+        ("+91 98765\u00a043210", [1]),
+        ("09876543210", [1]),
+        ("MONTHLY", [2]),
         ("गया", [2]),
         ("monthly", [2]),
         ("%", []),
@@ -202,8 +155,8 @@ def test_search_finds_values_and_files(bench, reviewers, text, copies):
         ({"text": "call me"}, "digits"),
         ({"text": 7}, 'valid "text"'),
         ({"text": "\ud800"}, "damaged"),
-        ({"symbols": ["12"] * 10}, "one digit"),
-        ({"symbols": ["1"]}, "10 boxes"),
+        ({"symbols": ["12"] * 10}, "does not fit"),
+        ({"symbols": ["1"]}, "does not fit"),
         ({"text": "9876543210", "operator": " "}, "name"),
         ({"text": "1", "field": "members[9].phone"}, "no field"),
         ({"text": "1", "sheet_page": "' OR 1 --"}, "no longer"),

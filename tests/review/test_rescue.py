@@ -65,3 +65,27 @@ def test_a_page_that_is_read_on_insisting_has_every_value_flagged(tmp_path, revi
     assert {value["status"] for value in a("sheet", sheet_page=sheet_page)["pages"][0]["values"]} == {
         "review"
     }
+
+
+def test_undo_takes_back_the_placing_and_not_the_decision_before(office, reviewers):
+    (a,) = reviewers(office.out, "A")
+    request = placing(a, office.form)
+    a("dismiss", id=request["id"])
+    a("dismiss", id=request["id"], restore=True)
+    before = a("pages"), a.client.get(f"/picture/{request['id']}").data
+    a("rescue", **request)
+    a.correct(request["id"], "meets", "never")
+    assert [a("undo")["deed"] for _ in range(2)] == ["value", "rescue"]
+    assert (a("pages"), a.client.get(f"/picture/{request['id']}").data) == before
+    assert (a.work(), a("search")["hits"]) == ({"unread": 1}, [])
+    a("rescue", **request)
+    assert a("value", sheet_page=request["id"], field="meets")["value"] == "monthly"
+
+
+def test_a_purge_takes_the_picture_that_was_kept_for_undo(office, reviewers):
+    (a,) = reviewers(office.out, "A")
+    id = a("rescue", **placing(a, office.form))["sheet_page"]
+    with api.Results(office.out) as results:
+        results.purge(results.plan_purge(api.PurgeOptions(pictures=True)))
+    assert "refused" in a("undo")
+    assert a.client.get(f"/picture/{id}").status_code == 404

@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from formkit.readings import Reading
 from reader.store.database import Store
 from reader.store.pages import File
 from tests.support import made_up
@@ -103,3 +104,15 @@ class Person:
 
 def about(item):
     return {key: item[key] for key in ("sheet_page", "field", "version")}
+
+
+def rereading(bench, path, cells):
+    """An edit that gives some of a field's cells other odds, or whole other readings."""
+    positions = bench.form.template.pages[0].fields[path]
+
+    def edit(scan):
+        for index, odds in cells.items():
+            scan.readings[positions[index]] = odds if isinstance(odds, Reading) else Reading(odds)
+        return scan
+
+    return edit

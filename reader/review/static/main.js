@@ -1,51 +1,66 @@
 // The frame: who is working, what is left to do, and which screen shows.
 import { number } from "../shared/common.js";
 import { fill, h } from "../shared/dom.js";
-import { catchUp, doubleView } from "./double.js";
+import { doubleView } from "./double.js";
 import { gridView } from "./grid.js";
-import { action, work } from "./keys.js";
+import { action, awaitSeen, work } from "./keys.js";
+import { _, languageChoice, languageFault } from "./language.js";
 import { pagesView } from "./pages.js";
 import { queueView } from "./queue.js";
 import { searchView } from "./search.js";
-import { call, operator, setOperator } from "./session.js";
+import { about, call, operator, setOperator } from "./session.js";
 import { sheetView } from "./sheet.js";
 import { trustView } from "./trust.js";
-import { link, toast } from "./words.js";
+import { deedOf, link, toast } from "./words.js";
 import { pagesLeft, QUEUES } from "./work.js";
 
 const VIEWS = { queue: queueView, double: doubleView, grid: gridView, search: searchView, sheet: sheetView, pages: pagesView, trust: trustView };
-const STATUS_MS = 10_000;
+const [STATUS_MS, STATUS_AFTER_DECISION_MS] = [10_000, 2000];
 const [top, trouble, view] = ["#top", "#trouble", "#view"].map((id) => document.querySelector(id));
 const tabs = {};
-let statusDue;
+const added = []; // the screens of `formkit serve`
+let statusDue = { at: Infinity };
 
-function frame({ folder, back }) {
+function frame() {
   const tab = (id, name) => (tabs[id] = h("a", { href: link(...(id in QUEUES ? ["queue", { queue: id }] : [id])) }, name, h("span.count")));
   const queueTab = (id) => tab(id, QUEUES[id].name);
+  const wide = !about.own_queue_only;
+  const name = h("bdi", operator());
   fill(top,
-    back ? h("a", { href: back }, "← Back to the form") : h("b", h("bdi", folder)),
-    h("nav", queueTab("check"), tab("grid", "Grid"), tab("pages", "Pages"), queueTab("write"), queueTab("double"), queueTab("settle"),
-      tab("trust", "Spot checks"), tab("search", "Sheets")),
-    action(h("bdi", operator()), "", () => (setOperator(""), start()), ".person"));
-  top.lastChild.title = "Change person";
+    about.back ? h("a", { href: about.back }, _("Back to the form")) : h("b", h("bdi", about.folder)),
+    h("nav", queueTab("check"), wide && [tab("grid", _("Grid")), tab("pages", _("Pages")), queueTab("void")],
+      queueTab("write"), queueTab("double"), queueTab("settle"), wide && [tab("trust", _("Spot checks")), tab("search", _("Sheets"))],
+      added.map((screen) => tab(screen.id, screen.name))),
+    languageChoice(),
+    about.signed_in ? h("span.person", name) : action(name, "", () => (setOperator(""), start()), ".person"));
+  if (!about.signed_in) top.lastChild.title = _("Change person");
+  if (tabs.void) tabs.void.hidden = true;
+}
+
+function askForStatus(within) {
+  if (statusDue.at <= performance.now() + within) return;
+  clearTimeout(statusDue.timer);
+  statusDue = { at: performance.now() + within, timer: setTimeout(refreshStatus, within) };
 }
 
 async function refreshStatus() {
-  clearTimeout(statusDue);
-  statusDue = setTimeout(refreshStatus, STATUS_MS);
-  const status = await call("status").catch(() => ({ trouble: "formkit has stopped. What it confirmed is saved. Start it again to go on." }));
-  fill(trouble, status.trouble).hidden = !status.trouble;
+  statusDue = { at: Infinity };
+  const status = await call("status").catch((error) => ({ trouble: error.message }));
+  const message = status.trouble || languageFault || (status.behind && _("Pages still to be brought up to date: {count}", { count: status.behind }));
+  fill(trouble, message || "").hidden = !message;
   for (const [id, count] of Object.entries(status.work ? { ...status.work, pages: pagesLeft(status.work) } : {})) {
     if (tabs[id]) tabs[id].lastChild.textContent = count ? number(count) : "";
   }
-  return status;
+  if (tabs.void && status.work?.void) tabs.void.hidden = false;
+  askForStatus(status.behind ? STATUS_AFTER_DECISION_MS : STATUS_MS);
 }
 
+/** `step` is the one that was just undone. */
 async function route(step) {
   document.body.dataset.shown = location.hash;
   if (!operator()) return;
-  const [name, query] = location.hash.slice(1).split("?");
-  const known = Object.hasOwn(VIEWS, name);
+  const [name, query] = (location.hash || about.first || "").slice(1).split("?");
+  const known = Object.hasOwn(VIEWS, name) && (name === "queue" || !about.own_queue_only);
   const parameters = known ? Object.fromEntries(new URLSearchParams(query)) : { queue: "check" };
   const current = { spot: "trust", sheet: "search" }[parameters.queue ?? name] ?? parameters.queue ?? name;
   for (const [id, tab] of Object.entries(tabs)) tab.ariaCurrent = id === current ? "page" : null;
@@ -54,43 +69,42 @@ async function route(step) {
   fill(view, root);
   if (!parameters.queue) await call("leave");
   await (known ? VIEWS[name] : queueView)(root, parameters, step);
+  awaitSeen();
 }
 
-function signIn(known) {
-  const input = h("input", { dir: "auto", "aria-label": "Your name", autocomplete: "off", spellcheck: "false", maxlength: 60 });
-  function enter(typed) {
-    const name = typed.trim().replace(/\s+/g, " ");
-    if (!name) throw new Error("Type your name.");
-    setOperator(known.find((other) => other.toLowerCase() === name.toLowerCase()) ?? name);
-    return start();
-  }
+async function signIn() {
+  const { operators } = await call("names");
+  const input = h("input", { dir: "auto", "aria-label": _("Your name"), placeholder: _("Your name"), autocomplete: "off", spellcheck: "false", maxlength: 60 });
+  const enter = async (typed) => (setOperator((await call("names", { typed })).name), start());
   fill(top);
   fill(view, h("section.card.stack.sign-in",
-    h("h1", "Who is checking?"),
-    h("p.quiet", "Each decision is saved with your name."),
-    known.length > 0 && h("div.row", known.slice(0, 12).map((name) => action(h("bdi", name), "", () => enter(name)))),
-    h("div.row", input, action("Start", "Enter", () => enter(input.value), ".primary"))));
+    h("div.row.between", h("h1", _("Who is checking?")), languageChoice()),
+    h("p.quiet", _("Each decision is saved with your name.")),
+    operators.length > 0 && h("div.row", operators.slice(0, 12).map((name) => action(h("bdi", name), "", () => enter(name)))),
+    h("div.row", input, action(_("Start"), "Enter", () => enter(input.value), ".primary"))));
   input.focus();
 }
 
 async function start() {
-  const about = await call("start");
-  if (!operator()) return (await call("leave"), signIn(about.operators));
-  frame(about);
+  Object.assign(about, await call("start"));
+  for (const path of added.length ? [] : about.screens ?? []) {
+    const { screen } = await import(path);
+    VIEWS[screen.id] = screen.view;
+    added.push(screen);
+  }
+  if (!operator()) return (await call("leave"), signIn());
+  frame();
   await route();
-  await catchUp(await refreshStatus());
+  askForStatus(0);
 }
 
 addEventListener("hashchange", () => work(route));
 addEventListener("pagehide", () => call("leave", {}, { keepalive: true }).catch(() => {}));
-addEventListener("decided", () => {
-  clearTimeout(statusDue);
-  statusDue = setTimeout(refreshStatus, 400); // not while the next value is on its way
-});
+addEventListener("decided", () => askForStatus(STATUS_AFTER_DECISION_MS));
 addEventListener("undone", ({ detail: step }) => {
-  history.replaceState(null, "", step.hash || "#");
-  dispatchEvent(new Event("decided"));
-  work(async () => (await route(step), toast("Undone.")));
+  history.replaceState(null, "", step.place.hash?.startsWith("#") ? step.place.hash : "#");
+  askForStatus(STATUS_AFTER_DECISION_MS);
+  work(async () => (await route(step), toast([_("Undone:"), " ", deedOf(step)])));
 });
 document.body.dataset.shown = location.hash;
 work(start);

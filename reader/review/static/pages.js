@@ -1,22 +1,23 @@
 // Pages that need a person as a whole, one after the other.
-import { number } from "../shared/common.js";
 import { fill, h } from "../shared/dom.js";
-import { action } from "./keys.js";
+import { action, awaitSeen } from "./keys.js";
+import { _ } from "./language.js";
 import { crop } from "./pictures.js";
 import { rescueCard } from "./rescue.js";
 import { call, decide, undo } from "./session.js";
-import { link, sentence, source, table } from "./words.js";
+import { copyName, link, sentence, source, table } from "./words.js";
 import { nextWork } from "./work.js";
 
 const figure = async (page) => h("figure", h("figcaption.quiet", h("a", { href: link("sheet", { sheet_page: page.sheet_page }) }, source(page)),
-  page.pages > 1 && ` · page ${page.number} of the form`, page.copy !== null && ` · copy ${page.copy}`), await crop(page.picture, page.size));
+  page.pages > 1 && ` · ${_("page {page} of the form", { page: page.number })}`, page.copy !== null && ` · ${copyName(page.copy)}`), await crop(page.picture, page.size));
 
-export async function pagesView(root) {
+export async function pagesView(root, parameters, step) {
   let position = 0;
+  let shownId = step?.place.page;
 
   async function settle(name, body) {
     try {
-      await decide(name, body);
+      await decide(name, body, { page: shownId });
     } finally {
       await show();
     }
@@ -25,8 +26,8 @@ export async function pagesView(root) {
   async function duplicateCard([earlier, later], others) {
     const say = (same) => () => settle("pair", { earlier: earlier.sheet_page, later: later.sheet_page, same });
     return h("section.stack.duplicates",
-      h("h1", "Are these two pictures of the same paper?"),
-      h("div.row", action("The same: count it once", "y", say(true)), action("Different: keep both", "d", say(false)), others),
+      h("h1", _("Are these two pictures of the same paper?")),
+      h("div.row", action(_("The same: count it once"), "y", say(true)), action(_("Different: keep both"), "d", say(false)), others),
       h("div.beside", await figure(earlier), await figure(later)));
   }
 
@@ -37,36 +38,50 @@ export async function pagesView(root) {
     async function turn(by) {
       shown = (shown + by + candidates.length) % candidates.length;
       fill(beside, await figure(candidates[shown]));
+      awaitSeen();
     }
     if (candidates.length) await turn(0);
     return h("section.stack.loose",
-      h("h1", candidates.length ? "Do these pages belong together?" : "This sheet lacks pages"),
-      h("p.notice", sentence(page.note), !candidates.length && " Scan them, and run the same command again."),
+      h("h1", candidates.length ? _("Do these pages belong together?") : _("This sheet lacks pages")),
+      h("p.notice", sentence(page.note), !candidates.length && [" ", _("Scan them, and read them into the same folder.")]),
       h("div.row",
-        candidates.length > 0 && action("Join them", "j", () => settle("join", { sheet_page: page.sheet_page, other: candidates[shown].sheet_page })),
-        candidates.length > 1 && [action("Previous", "ArrowLeft", () => turn(-1)), action(`Next of ${candidates.length}`, "ArrowRight", () => turn(1))],
-        action("Leave it incomplete", "l", () => settle("join", { sheet_page: page.sheet_page })), others),
+        candidates.length > 0 && action(_("Join them"), "j", () => settle("join", { sheet_page: page.sheet_page, other: candidates[shown].sheet_page })),
+        candidates.length > 1 && [action(_("Previous"), "ArrowLeft", () => turn(-1)), action(`${_("Next")} (${candidates.length})`, "ArrowRight", () => turn(1))],
+        action(_("Leave it incomplete"), "l", () => settle("join", { sheet_page: page.sheet_page })), others),
       h("div.beside", await figure(page), beside));
   }
 
-  async function show() {
+  const unreadCard = (page, layouts, others) => rescueCard(page, layouts, show, [
+    action(_("To be scanned again"), "g", () => settle("dismiss", { id: page.id, again: true })),
+    action(_("Not a form"), "x", () => settle("dismiss", { id: page.id })),
+    others,
+  ]);
+
+  const asideList = (title, pages) => pages.length > 0 && h("details.card", h("summary", `${title} (${pages.length})`),
+    table([_("File"), _("Reason"), ""], pages.map((page) =>
+      [source(page), sentence(page.reason), action(_("Bring back"), "", () => settle("dismiss", { id: page.id, restore: true }))])));
+
+  /** `wanted` is the page of a step that was undone. */
+  async function show(wanted) {
     const { unread, duplicates, loose, dismissed, layouts } = await call("pages");
     const cases = [
-      ...unread.map((page) => (others) => rescueCard(page, layouts, show, [action("Not a form", "x", () => settle("dismiss", page)), others])),
-      ...duplicates.map((pair) => (others) => duplicateCard(pair, others)),
-      ...loose.map((page) => (others) => looseCard(page, others)),
+      ...unread.map((page) => [page.id, (others) => unreadCard(page, layouts, others)]),
+      ...duplicates.map((pair) => [pair[1].sheet_page, (others) => duplicateCard(pair, others)]),
+      ...loose.map((page) => [page.sheet_page, (others) => looseCard(page, others)]),
     ];
-    position = cases.length ? position % cases.length : 0;
-    const others = [cases.length > 1 && action("Skip", "s", () => ((position += 1), show())), action("Undo", "z", undo)];
+    position = wanted ? Math.max(0, cases.findIndex(([id]) => id === wanted)) : position % (cases.length || 1);
+    shownId = cases[position]?.[0];
+    const others = [cases.length > 1 && action(_("Skip"), "s", () => ((position += 1), show())), action(_("Undo"), "z", undo)];
     const onward = !cases.length && await nextWork("pages");
     fill(root,
-      cases.length > 0 && h("p.progress", `${position + 1} of ${number(cases.length)}`),
-      h("div.card", cases.length ? await cases[position](others) : h("section.stack.cleared", h("h1", "No page needs a person"),
+      cases.length > 0 && h("p.progress", _("{number} of {count}", { number: position + 1, count: cases.length })),
+      h("div.card", cases.length ? await cases[position][1](others) : h("section.stack.cleared", h("h1", _("No page needs a person")),
         h("div.row", action(onward.text, "n", () => (location.hash = onward.hash), ".primary"), others))),
-      dismissed.length > 0 && h("details.card", h("summary", `Set aside as not a form (${dismissed.length})`),
-        table(["File", ""], dismissed.map((page) => [source(page), action("Bring back", "", () => settle("dismiss", { ...page, restore: true }))]))));
+      asideList(_("To be scanned again"), dismissed.filter(({ aside }) => aside === "again")),
+      asideList(_("Not a form"), dismissed.filter(({ aside }) => aside === "yes")));
     document.activeElement.blur();
+    awaitSeen();
   }
 
-  await show();
+  await show(shownId);
 }

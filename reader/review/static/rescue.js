@@ -1,12 +1,12 @@
 // Lets a person place a form's corners on a page that could not be read.
 import { fill, h } from "../shared/dom.js";
 import { action, takesKeys } from "./keys.js";
+import { _ } from "./language.js";
 import { load } from "./pictures.js";
-import { call } from "./session.js";
-import { sentence, source, toast } from "./words.js";
+import { decide } from "./session.js";
+import { pageName, sentence, source, toast } from "./words.js";
 
 const MARGIN = 0.08; // a corner of the paper may lie off the picture
-const CORNERS = ["top left", "top right", "bottom right", "bottom left"];
 
 /** Takes a point of the unit square to the four corners, as a camera would. */
 function projection([[x0, y0], [x1, y1], [x2, y2], [x3, y3]]) {
@@ -21,18 +21,18 @@ function projection([[x0, y0], [x1, y1], [x2, y2], [x3, y3]]) {
 export async function rescueCard(page, layouts, onRead, others) {
   const heading = [h("h1", source(page)), h("p.notice", sentence(page.reason))];
   const picture = page.pictured && await load(page.id);
-  if (!picture) return h("section.stack.unread", heading, h("p", "There is no picture of it to place."), h("div.row", others));
+  if (!picture) return h("section.stack.unread", heading, h("p", _("No picture is kept")), h("div.row", others));
 
   let corners = [[0, 0], [1, 0], [1, 1], [0, 1]];
   let chosen = 0;
   const [width, height] = [picture.width, picture.height].map((side) => Math.round(side * (1 + 2 * MARGIN)));
-  const canvas = h("canvas", { width, height, role: "img", "aria-label": "The page, with the form laid over it" });
+  const canvas = h("canvas", { width, height, role: "img", "aria-label": _("Picture") });
   const onStage = (share) => (share + MARGIN) / (1 + 2 * MARGIN);
   const warning = h("div.stack");
-  const choice = h("select", { "aria-label": "Form", onchange: () => draw() }, layouts.map((layout) => {
+  const choice = h("select", { "aria-label": _("Form"), onchange: () => draw() }, layouts.map((layout) => {
     const kin = layouts.filter(({ form }) => form === layout.form);
-    const version = kin.some(({ fingerprint }) => fingerprint !== layout.fingerprint) ? `, version ${layout.fingerprint}` : "";
-    return h("option", `${layout.title[0] ?? layout.form}${kin.some(({ number }) => number > 1) ? `, page ${layout.number}` : ""}${version}`);
+    const version = kin.some(({ fingerprint }) => fingerprint !== layout.fingerprint) ? ` · ${layout.fingerprint}` : "";
+    return h("option", `${layout.title[0] ?? layout.form}${kin.some(({ number }) => number > 1) ? ` · ${pageName(layout.number)}` : ""}${version}`);
   }));
   choice.selectedIndex = Math.max(0, layouts.findIndex(({ form }) => form === page.form));
 
@@ -42,8 +42,7 @@ export async function rescueCard(page, layouts, onRead, others) {
     draw();
   }
 
-  const handles = CORNERS.map((name, index) => h("span.handle", {
-    title: `The form's ${name} corner`,
+  const handles = corners.map((corner, index) => h("span.handle", {
     onpointerdown: (event) => (event.target.setPointerCapture(event.pointerId), place(index, ...corners[index])),
     onpointermove(event) {
       if (!event.target.hasPointerCapture(event.pointerId)) return;
@@ -85,13 +84,12 @@ export async function rescueCard(page, layouts, onRead, others) {
 
   async function read(insist) {
     const { fingerprint, number } = layouts[choice.selectedIndex];
-    const answer = await call("rescue", { id: page.id, fingerprint, number, corners: corners.flat(), insist });
+    const answer = await decide("rescue", { id: page.id, fingerprint, number, corners: corners.flat(), insist }, { page: page.id });
     if (answer.warning) {
-      return fill(warning, h("p.notice.bad", { role: "alert" }, sentence(answer.warning)),
-        h("div.row", action("Read it anyway, with every value flagged", "a", () => read(true))));
+      return fill(warning, h("p.notice.bad", { role: "alert" }, answer.warning),
+        h("div.row", action(_("Read it anyway, with every value flagged"), "a", () => read(true))));
     }
-    dispatchEvent(new Event("decided"));
-    toast("The page is read, and its values are in the tables.");
+    toast(_("The page is read, and its values are in the tables."));
     await onRead();
   }
 
@@ -99,9 +97,9 @@ export async function rescueCard(page, layouts, onRead, others) {
   return h("section.rescue.unread",
     takesKeys(h("div.placing", { style: { maxWidth: `calc((100vh - 10.5rem) * ${width / height})` } }, canvas, handles), take),
     h("div.stack", heading,
-      h("label.stack", "If it is a form, say which:", choice),
-      h("p", "Drag the four corners to those of the paper, until the blue boxes lie on the printed ones. Corner 1 is the form's top left."),
-      h("p.quiet", "Or choose a corner with 1 to 4 and move it with the arrows; Shift moves it faster."),
-      h("div.row", action("Turn", "r", reorder([1, 2, 3, 0])), action("Mirror", "m", reorder([1, 0, 3, 2]))),
-      h("div.row", action("Read it", "Enter", () => read(false), ".primary"), others), warning));
+      h("label.stack", _("If it is a form, say which:"), choice),
+      h("p", _("Drag the four corners to those of the paper, until the blue boxes lie on the printed ones. Corner 1 is the form's top left.")),
+      h("p.quiet", _("Or choose a corner with 1 to 4 and move it with the arrows; Shift moves it faster.")),
+      h("div.row", action(_("Turn"), "r", reorder([1, 2, 3, 0])), action(_("Mirror"), "m", reorder([1, 0, 3, 2]))),
+      h("div.row", action(_("Read it"), "Enter", () => read(false), ".primary"), others), warning));
 }

@@ -1,37 +1,37 @@
-// Who is working in this tab, and what they can undo. Both outlast a reload.
+// Who is working in this tab, and their decisions. The server keeps the steps that can be undone.
 import { ask } from "../shared/server.js";
+import { _ } from "./language.js";
 
-const KEPT_STEPS = 200;
 const tab = crypto.randomUUID();
-const stepsKey = () => `steps ${operator()}`;
-const steps = () => JSON.parse(sessionStorage.getItem(stepsKey()) ?? "[]");
 
-export const operator = () => sessionStorage.getItem("operator") ?? "";
+/** What the server says at the start: the folder's name, who is signed in, and how much they may see. */
+export const about = {};
+
+export const operator = () => about.signed_in || (sessionStorage.getItem("operator") ?? "");
 export const setOperator = (name) => sessionStorage.setItem("operator", name);
-export const call = (name, body, options) => ask(`api/${name}`, { ...body, tab, operator: operator() }, options);
+
+export async function call(name, body, options) {
+  try {
+    return await ask(`api/${name}`, { ...body, tab, operator: operator() }, options);
+  } catch (error) {
+    if (error.status === 401) location.reload(); // they were put out, and nothing may stay on the screen
+    if (error.status === 0) error.message = _("formkit cannot be reached. What it confirmed is saved.");
+    throw error;
+  }
+}
 
 /** Makes a decision that can be undone. `place` says where an undo should lead back to. */
 export async function decide(name, body, place = {}) {
-  const answer = await call(name, body);
-  if (answer.saved?.length) {
-    const step = { decisions: answer.saved, hash: location.hash, ...place };
-    sessionStorage.setItem(stepsKey(), JSON.stringify([...steps(), step].slice(-KEPT_STEPS)));
-    dispatchEvent(new Event("decided"));
-  }
+  const answer = await call(name, { ...body, place: { hash: location.hash, ...place } });
+  if (!answer.warning) dispatchEvent(new Event("decided"));
   return answer;
 }
 
-/** Undoes the last step, and shows the screen on which it was made. */
+/** Undoes the person's last step, and shows the screen on which it was made. */
 export async function undo() {
-  const earlier = steps();
-  const step = earlier.pop();
-  if (!step) throw new Error("There is nothing to undo.");
-  try {
-    await call("undo", step);
-  } catch (error) {
-    if (error.status === 409) sessionStorage.setItem(stepsKey(), JSON.stringify(earlier));
-    throw error;
-  }
-  sessionStorage.setItem(stepsKey(), JSON.stringify(earlier));
+  let step;
+  do step = await call("undo");
+  while (step.more);
+  if (step.refused) throw new Error(step.refused);
   dispatchEvent(new CustomEvent("undone", { detail: step }));
 }

@@ -1,19 +1,14 @@
 // A whole sheet, with its values laid over the page.
 import { around } from "../shared/common.js";
 import { fill, h } from "../shared/dom.js";
-import { itemCard } from "./item.js";
-import { action, takesKeys, unlessBusy } from "./keys.js";
+import { itemCard, valueName } from "./item.js";
+import { action, awaitSeen, takesKeys, unlessBusy } from "./keys.js";
+import { _ } from "./language.js";
 import { crop, over } from "./pictures.js";
 import { call, decide, undo } from "./session.js";
-import { dialog, label, sentence, source, table, toast } from "./words.js";
+import { copyName, deedOf, dialog, label, moment, sentence, source, table, toast } from "./words.js";
 
-const DEEDS = {
-  value: "set", cell: "set a box of", typed: "typed blind", spot: "spot-checked", reopen: "reopened", void: "voided",
-  pair: "compared", join: "joined a page", alone: "left it incomplete", dismiss: "set the page aside",
-  rescue: "placed the page", undo: "undid a step on",
-};
-
-export async function sheetView(root, { sheet_page, field }) {
+export async function sheetView(root, { sheet_page, field }, step) {
   let values = [];
   let cursor = -1;
   let overlaid = true;
@@ -35,16 +30,17 @@ export async function sheetView(root, { sheet_page, field }) {
     return true;
   }
 
-  const change = async (name, body) => (await decide(name, body), show());
+  const place = () => ({ field: values[cursor]?.field });
+  const change = async (name, body) => (await decide(name, body, place()), show());
   const voidRow = (value) => change("void", { sheet_page: value.sheet_page, row: value.row_name, restore: value.void });
 
   async function edit(value) {
     if (!value) return;
-    if (value.void) throw new Error("This row is void. Press V to bring it back.");
+    if (value.void) throw new Error(_("This row is void. Press V to bring it back."));
     const item = await call("value", { sheet_page: value.sheet_page, field: value.field });
-    async function send(body) {
+    async function send(body, route = "correct") {
       try {
-        const { warning } = await decide("correct", body);
+        const { warning } = await decide(route, body, place());
         if (warning) return warning;
       } catch (error) {
         if (error.status !== 409) throw error;
@@ -55,8 +51,8 @@ export async function sheetView(root, { sheet_page, field }) {
       await show();
     }
     const card = await itemCard(item, send, [
-      value.row > 0 && action("Void row", "v", () => (editing.close(), voidRow(value))),
-      action("Cancel", "Escape", () => editing.close()),
+      value.row > 0 && action(_("Void row"), "v", () => (editing.close(), voidRow(value))),
+      action(_("Cancel"), "Escape", () => editing.close()),
     ]);
     const editing = dialog(card);
     card.takeFocus();
@@ -66,7 +62,7 @@ export async function sheetView(root, { sheet_page, field }) {
     const region = around(value.boxes);
     const symbols = value.symbols?.map((symbol, index) =>
       symbol && h("span", { style: over(value.boxes[index], region) }, h("b", symbol === "mark" ? "✓" : symbol)));
-    const text = value.reason === "unreadable" ? "unreadable" : !symbols && value.value;
+    const text = value.unreadable ? _("unreadable") : !symbols && value.value;
     const onclick = unlessBusy(() => (point(values.indexOf(value), false), edit(value)));
     const title = [value.label[0], value.value, value.reason].filter(Boolean).join(" · ");
     value.sheet_page = page.sheet_page;
@@ -87,39 +83,40 @@ export async function sheetView(root, { sheet_page, field }) {
     paper.classList.toggle("bare", !overlaid);
     fill(root, h("div.sheet", paper, h("aside.card.stack",
       h("h1", label(first.title)),
-      h("p.quiet", `Sheet ${first.sheet}`, first.copy !== null && `, copy ${first.copy}`),
+      h("p.quiet", h("bdi", first.sheet), first.copy !== null && ` · ${copyName(first.copy)}`),
       first.note && h("p.notice", sentence(first.note)),
-      h("p.quiet", "Click any value to correct it, or go to it with the arrows."),
-      h("p.row.quiet.legend", h("span.review", "flagged"), h("span.verified", "checked"), h("span.ok", "read")),
+      h("p.quiet", _("Click any value to correct it, or go to it with the arrows.")),
+      h("p.row.quiet.legend", h("span.review", _("flagged")), h("span.verified", _("checked")), h("span.ok", _("read"))),
       h("div.row",
-        action("Correct", "Enter", () => edit(values[cursor]), ".primary"),
-        action("Hide values", "h", () => (overlaid = !paper.classList.toggle("bare"))),
-        action("Void or restore row", "v", () => {
-          if (!values[cursor]?.row) throw new Error("Go to a value of that row first.");
+        action(_("Correct"), "Enter", () => edit(values[cursor]), ".primary"),
+        action(_("Hide values"), "h", () => (overlaid = !paper.classList.toggle("bare"))),
+        action(_("Void or restore row"), "v", () => {
+          if (!values[cursor]?.row) throw new Error(_("Go to a value of that row first."));
           return voidRow(values[cursor]);
         }),
-        action(sheet.voided ? "Restore sheet" : "Void sheet", "x", () => change("void", { sheet_page, row: "", restore: sheet.voided }), ".danger"),
-        sheet.joined && action("Take apart", "t", () => change("split", { sheet_page })),
-        action("Undo", "z", undo),
-        action("Back", "Escape", () => history.back())),
-      sheet.history.length > 0 && [h("h2", "Record"), table(["Who and when", "What"], sheet.history.map(recordRow))])));
-    const wanted = values.findIndex((value) => value.field === field);
+        action(sheet.voided ? _("Restore sheet") : _("Void sheet"), "x", () => change("void", { sheet_page, row: "", restore: sheet.voided }), ".danger"),
+        sheet.joined && action(_("Take apart"), "t", () => change("split", { sheet_page })),
+        action(_("Undo"), "z", undo),
+        action(_("Back"), "Escape", () => history.back())),
+      sheet.history.length > 0 && [h("h2", _("Record")), table([_("Who and when"), _("What")], sheet.history.map(recordRow))])));
+    const wanted = values.findIndex((value) => value.field === (step?.place.field ?? field));
     const opening = cursor < 0;
     point(opening ? Math.max(wanted, 0) : cursor, false);
     if (opening && wanted >= 0) values[wanted].element.scrollIntoView({ block: "center" });
     document.activeElement.blur();
+    awaitSeen();
   }
 
   await show();
 }
 
-function recordRow({ operator, at, topic, field, value, old, note }) {
-  const changed = ["value", "cell", "typed", "spot"].includes(topic) && value !== null;
-  const takenBack = value === null && ["void", "join", "pair", "dismiss"].includes(topic);
+function recordRow({ operator, at, topic, value, old, note, label: wordings, row }) {
+  const onValue = ["value", "cell", "typed", "spot"].includes(topic);
+  const taken_back = value === null && !onValue && topic !== "undo";
   return [
-    [h("bdi", operator), h("div.quiet", new Date(at).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" }))],
-    [takenBack && "took back: ", DEEDS[topic] ?? topic, " ", h("bdi", field.split("#")[0] || (topic === "void" ? "the sheet" : "")),
-      topic === "pair" && value && `: ${value}`,
-      changed && h("div.value", h("bdi", old || "blank"), " → ", h("bdi", note === "unreadable" ? note : value || "blank"))],
+    [h("bdi", operator), h("div.quiet", moment(at))],
+    [deedOf({ deed: topic, label: wordings, row, taken_back }),
+      onValue && value !== null && h("div.value", h("bdi", valueName(old)), document.dir === "rtl" ? " ← " : " → ",
+        h("bdi", valueName(note === "unreadable" ? null : value)))],
   ];
 }
