@@ -33,8 +33,8 @@ def around(boxes: Iterable[Box], across: float, down: float, size: tuple[int, in
 class PagePicture:
     """Boxes are in the template's pixels, in which the page has `size`."""
 
-    def __init__(self, store: Store, id: str, size: tuple[int, int]) -> None:
-        self.jpeg, self.size = shown_picture(store, id), size
+    def __init__(self, store: Store, id: str, size: tuple[int, int], *, signature: bool = False) -> None:
+        self.jpeg, self.size = (shown_picture if signature else picture)(store, id), size
 
     @cached_property
     def _decoded(self) -> Image.Image:

@@ -14,6 +14,7 @@ from formkit.template.cell_kinds import cell_kind
 from formkit.template.model import Box, Cell
 from formkit.typed_text import folded
 from reader.ink.reasons import DOUBTFUL_SHAPE
+from reader.privacy.search import is_signature
 from reader.review.crops import Crop, PagePicture, around
 from reader.review.request import Request
 from reader.review.wording import reason_of
@@ -59,6 +60,7 @@ def item_of(sheet_page: OpenPage, path: str, request: Request, *, blind: bool = 
         "lines": question.settings.get("lines", 1),
         "starts": _starts(question, cells, editor),
         "printed": question.given_at_printing,
+        "codes": [[entry.code, style.wordings(entry.label)] for entry in question.key()],
         "completes": bool(_entries_offered(sheet_page, path)),
         "digits_are_free": bool(question.known) and not _begins_with_digits(question.known),
     }
@@ -163,7 +165,7 @@ def _editor(question: Question, cells: Sequence[Cell]) -> str:
 def _starts(question: Question, cells: Sequence[Cell], editor: str) -> str | None:
     """None if it may begin with anything."""
     starts = NUMBER_STARTS.get(question.value_type)
-    if editor == "boxes":
+    if editor == "boxes" and question.value_type != "options":  # a coded choice may be typed by its name
         return (starts or "") + "".join(cell_kind(cells[0].kind).keys)
     return "" if question.value_type == "identifier" and cells[0].kind == "number" else starts
 
@@ -216,7 +218,11 @@ def _pictures(sheet_page: OpenPage, path: str, item: Json, request: Request) -> 
     unit, (across, down) = min(size) / 50, MARGIN_OF_MARKS if marks else MARGIN
     boxes: list[Box] = [*item["boxes"], *filter(None, [item.get("stroke")])]
     region = around(boxes, unit * across, unit * down, size)
-    pages = [PagePicture(sheet_page.store, scan, size) for scan in _scans_to_show(sheet_page, path)]
+    signature = is_signature(sheet_page.slot(path))
+    pages = [
+        PagePicture(sheet_page.store, scan, size, signature=signature)
+        for scan in _scans_to_show(sheet_page, path)
+    ]
     others = [cell.box for cell in sheet_page.page.cells if request.own_queue_only and cell.field != path]
     _, top, _, height = around(item["boxes"], 0, unit * MARGIN[1], size)
     context = None

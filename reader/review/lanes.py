@@ -6,12 +6,13 @@ import signal
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
 from formkit.errors import InputError
 from formkit.plugins import load_plugin
+from reader.quiet import ctrl_c_held
 from reader.store.database import Store
 
 T = TypeVar("T")
@@ -39,7 +40,9 @@ class Lane:
         """Calls `job(store, *arguments)`."""
         executor = self._executor
         try:
-            return executor.submit(_run, self._folder, job, *arguments).result()
+            with ctrl_c_held() if self._apart else nullcontext():  # the first job starts the process
+                done = executor.submit(_run, self._folder, job, *arguments)
+            return done.result()
         except BrokenExecutor as error:
             with self._renewing:
                 if self._executor is executor:

@@ -122,12 +122,12 @@ def test_two_tabs_never_show_one_value_and_a_reload_lets_go_of_it(bench, reviewi
 
 def test_a_listed_word_is_completed_in_any_spelling(tmp_path, reviewing):
     field = {"type": "text", "name": "village", "list": "villages"}
-    lists = {"villages": [{"village": name} for name in ("Amas", "Barachatti", "Belaganj")]}
+    lists = {"villages": [{"village": name} for name in ("Amas", "Atri", "Belaganj")]}
     bench = Bench(tmp_path, {"id": "form", "fields": [field], "lists": lists})
-    bench.add_page({}, edit=rereading(bench, "village", {0: {"Amas": 0.5, "Barachatti": 0.4}}))
+    bench.add_page({}, edit=rereading(bench, "village", {0: {"Amas": 0.5, "Atri": 0.4}}))
     with reviewing(bench.out) as person:
         person.press("1")
-        assert bench.states("village") == [("Barachatti", "verified")]
+        assert bench.states("village") == [("Atri", "verified")]
         person.press("z", *"BEL")
         person.page.locator(".completions :only-child").wait_for()
         person.press("ArrowDown", "Enter")
@@ -142,7 +142,7 @@ def test_a_struck_row_is_voided_or_kept(bench, reviewing, key, rows):
         assert "Void this row?" in person.text
         person.press(key)
         assert "Nothing is left here" in person.text
-    assert [row["row"] for row in bench.table("roster-members") if not row["needs_review"]] == rows
+    assert [row["row"] for row in bench.table("roster-members")] == rows
 
 
 def test_a_shape_is_settled_for_the_sheet_or_for_the_stack(bench, reviewing):

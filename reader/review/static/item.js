@@ -85,6 +85,7 @@ export async function itemCard(item, send, extras = [], typed = null) {
     marks ? [editor.element, editor.input] : [editor.input, editor.element],
     item.candidates?.length > 0 && h("div.row.candidates", h("span.quiet", _("Or:")),
       item.candidates.map((text, index) => action(h("bdi", differing(text, item.value)), candidateKey(index), () => save({ text })))),
+    item.codes.length > 0 && h("p.row.quiet.codes", item.codes.map(([code, wordings]) => h("span", h("b", code), " ", label(wordings.slice(0, 1))))),
     warning,
     h("p.quiet.hint", editor.hint),
     h("div.row.actions",
