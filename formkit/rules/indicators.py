@@ -3,7 +3,7 @@
 import ast
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from decimal import Decimal
 from itertools import pairwise
 from typing import Any, NamedTuple, TypeVar
@@ -62,6 +62,8 @@ class Split(NamedTuple):
     field: Reference | None = None
     formula: Formula | None = None
     edges: tuple[Decimal, ...] = ()
+    listed: Mapping[str, Label] = {}
+    """The field's options, or its labels of rows, in the form's order."""
 
     @property
     def references(self) -> list[Reference]:
@@ -82,6 +84,7 @@ class Indicator:
 
     def __init__(self, settings: Json, spec: Spec, names: Names) -> None:
         self.settings, self._names, self._problems = settings, names, list[Problem]()
+        self._slots = spec.slots
         self.name: str = settings["name"]
         self.label: Label = settings.get("label", self.name)
         self.period: str = settings.get("period", "month")
@@ -145,7 +148,12 @@ class Indicator:
         if isinstance(given, str) and self._names.calculated(given, self.table):
             return Split(given, None, Answer(f"${{{given}}}", self._names, self.table))
         if isinstance(given, str):
-            return Split((found := self._field(given)).question.name, found)
+            found = self._field(given)
+            cells = (self._slots[path].question for path in found.paths.values() if path in self._slots)
+            labels = {cell.fixed: getattr(cell, "printed", cell.fixed) for cell in cells if cell.fixed}
+            return Split(
+                found.question.name, found, listed=labels or dict(getattr(found.question, "options", ()))
+            )
         edges = tuple(Decimal(f"{Decimal(str(edge)).normalize():f}") for edge in given["bands"])
         if any(low >= high for low, high in pairwise(edges)):
             raise InputError("its bands are out of order. List where each starts, such as [5, 15, 50].")

@@ -6,10 +6,12 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from reader.indicators.knowledge import open_questions
 from reader.sheets.entries import REVIEW, Entry
 from reader.sheets.names import FieldName
 from reader.sheets.phones import international
 from reader.sheets.views import FormRecord, Sheet
+from reader.store.database import Store
 
 DOUBTFUL = "people left out: the number awaits review"
 INVALID = "people left out: the number is not valid"
@@ -52,7 +54,8 @@ class _Person(NamedTuple):
 
 
 class CallList:
-    def __init__(self, *, waived: bool) -> None:
+    def __init__(self, store: Store, *, waived: bool) -> None:
+        self._store = store
         self.counts: Counter[str] = Counter()
         self._waived = waived
         self._people: dict[str, list[_Person]] = {}
@@ -64,10 +67,13 @@ class CallList:
         if source.phone.table and not refusals_only:
             own = (head.get(c.name) for c in source.form.tables[None] if c.holds_long_numbers)
             self._collectors.update(international(entry.value, source.region) for entry in own if entry)
-        for row in sheet.rows(source.phone.table).values():
+        asked = open_questions(self._store, sheet)
+        for number, row in sheet.rows(source.phone.table).items():
             entry = row.get(source.phone.column.name)
             if not entry or not (entry.value or entry.status == REVIEW):
                 continue
+            if asked and not asked.isdisjoint(("", f"{source.phone.table}[{number}]")):
+                entry = entry.flagged("")  # it looks struck out, although this value may have been checked
             phone, answer = international(entry.value, source.region), _answer(source, head, row, sheet)
             if phone and answer in self._answers:
                 # A refusal beside a doubtful number may be meant for it, until someone has looked.

@@ -36,6 +36,8 @@ def codebook(forms: list[FormRecord]) -> Table:
                     question, personal = column.question, "yes" if column.personal else "no"
                     assert question
                     unit = " / ".join(question.style.wordings(question.settings.get("unit", "")))
+                    if (precision := question.settings.get("precision", "day")) != "day":
+                        unit = f"{precision}, given as its first day"
                     if printed := form.reworded.get(f"{table}.{column.name}" if table else column.name):
                         unit = "; ".join(dict.fromkeys(wording.unit for wording in printed))
                     about = [question.type_name, "", *wordings(question.label), unit, personal]

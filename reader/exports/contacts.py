@@ -104,7 +104,7 @@ class Contacts(Exporter):
 
     def _call_list(self, data: Dataset, *, limited: bool = True) -> CallList:
         """A refusal counts wherever it stands, also outside the export's limits."""
-        calls = CallList(waived=self.options.waive_consent)
+        calls = CallList(data.store, waived=self.options.waive_consent)
         for source in self._sources:
             for sheet in views.sheets(data.store, source.form.id):
                 within = data.limits.applied(sheet) if limited and data.limits else sheet

@@ -52,6 +52,8 @@ class Totals(Exporter):
         date: FieldName | None = field_named(form, dated[0]) if dated else None
         if date and date.column.kind != "date":
             raise InputError(f'"{dated[0]}" is not a date. Give --month a date field, or "{ALL_TIME}".')
+        if date and date.column.question and date.column.question.settings.get("precision") == "year":
+            raise InputError(f'"{dated[0]}" is only a year. Give --by {dated[0]} and --month {ALL_TIME}.')
         tally = Tally(form, [field_named(form, name) for name in by], date, data.store)
         by_reading = not self.options.month
         for sheet in data.sheets(form.id):

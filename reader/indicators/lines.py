@@ -57,8 +57,7 @@ class Line(NamedTuple):
 
 def _rank(split: Split, answer: str) -> tuple[int, float, str]:
     """Options and bands keep their own order, and numbers theirs."""
-    options = getattr(split.field.question, "options", ()) if split.field else ()
-    order = split.bands or [value for value, _ in options]
+    order = split.bands or list(split.listed)
     place = order.index(answer) if answer in order else len(order) + answer.startswith("(")
     return place, as_number(answer) or 0, answer
 

@@ -66,15 +66,19 @@ class Column:
         elif kind == "boolean":
             bars = [([value], given[value]) for value in ("yes", "no")]
         else:
-            bars = [([name], count) for name, count in _ranges(given, kind)]
+            bars = [
+                ([name], count)
+                for name, count in _ranges(given, kind, self.question.settings.get("precision"))
+            ]
         return bars + ([(["no answer"], self.answers[""])] if self.answers[""] else [])
 
 
-def _ranges(given: Counter[str], kind: str) -> list[tuple[str, int]]:
+def _ranges(given: Counter[str], kind: str, precision: str | None) -> list[tuple[str, int]]:
     """Neighbouring values, or months or hours, joined into a few bars that each span as many of them."""
     counts: Counter[str] = Counter()
+    shown = len("2026" if precision == "year" else "2026-03")
     for value, count in given.items():
-        counts[value[:7] if kind == "date" else f"{value[:2]} h" if kind == "time" else value] += count
+        counts[value[:shown] if kind == "date" else f"{value[:2]} h" if kind == "time" else value] += count
     ordered = sorted(counts, key=lambda value: (as_number(value) or 0, value))
     step = ceil(len(ordered) / MAX_BARS) or 1
     runs = [ordered[start : start + step] for start in range(0, len(ordered), step)]

@@ -120,7 +120,6 @@ def _periods_shown(dated: dict[str, Line], length: str) -> list[str]:
 
 def _label(spec: Spec, split: Split, answer: str) -> str:
     question = split.field.question if split.field else None
-    label = dict(getattr(question, "options", ())).get(answer)
-    if label:
+    if label := split.listed.get(answer):
         return " / ".join(spec.style.wordings(label))
     return answer if question and question.value_type in ("text", "picture") else f"{split.name} {answer}"

@@ -161,7 +161,11 @@ def test_values_take_odks_formats_and_a_wide_repeat_is_put_together_again(tmp_pa
     ]:
         choices.append(cells)
     book.save(xlsform := tmp_path / "visit.xlsx")
-    desk = Desk(tmp_path, import_xlsform(xlsform).spec, copies=2)
+    spec = import_xlsform(xlsform).spec  # the first release split a wide repeat, and such specs are stored
+    table = spec["fields"][-1]
+    spec["fields"].append(table | {"name": "visits_part2", "columns": [table["columns"].pop()]})
+    spec["xlsform"]["instance"][-2]["children"][-1]["table"] = "visits_part2"
+    desk = Desk(tmp_path, spec, copies=2)
     slots = desk.form.template.spec.slots
     last = next(path for path, slot in slots.items() if slot.question.name == "day5" and slot.row == 3)
     assert slots[last].table != "visits"
@@ -213,8 +217,9 @@ def test_calculations_are_filled_as_a_tablet_would_fill_them_or_else_left_empty(
         "${a} div 3": "2.3333333333333335", "${a} div 0": "", "0 * -${a}": "0", "sum(${age}) * 10": "500",
         "if(${a} > 5, 'many', 'few')": "many", "${c0} + 1": "22", "${skipped} + 1": "", "${smudged} + 1": "",
         "number(${id})": "42", "${id}": "0042", "${note}": "", "${due} - ${seen}": "28",
+        "date(${seen} + 1)": "2026-02-02", "${seen} + 1": "20486", "today() - ${seen}": "2",
     }  # fmt: skip
-    beyond = ["today()", "${a} > 5", "${seen} + 1", "${at} - ${at}"]
+    beyond = ["random()", "${a} > 5", "${at} - ${at}"]
     survey = [
         *(row("integer", name, name) for name in ("a", "blank", "smudged")),
         *(row("date", name, name) for name in ("seen", "due")),
@@ -231,7 +236,9 @@ def test_calculations_are_filled_as_a_tablet_would_fill_them_or_else_left_empty(
     xlsform = save(tmp_path / "f.xlsx", grids({"survey": survey}))
     desk = Desk(tmp_path, import_xlsform(xlsform).spec, copies=1)
     values = {"a": "7", "smudged": "1", "id": "0042", "note": "?", "seen": "2026-02-01", "due": "2026-03-01"}
-    sheet = desk.add(values | {"at": "08:00", "people[1].age": "20", "people[3].age": "30"})
+    sheet = desk.add(
+        values | {"today": "2026-02-03", "at": "08:00", "people[1].age": "20", "people[3].age": "30"}
+    )
     with Store(desk.out) as store:
         decide(store, sheet, VALUE, "smudged", "", operator="test", note=UNREADABLE)
     folder, exported = desk.export("odk", "odk")
@@ -239,7 +246,7 @@ def test_calculations_are_filled_as_a_tablet_would_fill_them_or_else_left_empty(
     XForm(xlsform).assert_matches(submission)
     assert {text: submission.findtext(f"c{n}") for n, text in enumerate(wanted)} == wanted
     assert [months.text for months in submission.iter("months")] == ["247", "367"]
-    assert "These calculations of f are left empty: c15, c16, c17, c18." in exported.notes
+    assert "These calculations of f are left empty: c18, c19, c20." in exported.notes
 
 
 def test_the_xlsform_keeps_labels_skip_logic_and_checks(tmp_path):

@@ -6,7 +6,9 @@ from hashlib import sha256
 
 from formkit.checker import parse_spec
 from formkit.printing.build import build
+from formkit.readings import Reading
 from reader import api
+from reader.ink.reasons import STRUCK_PAGE, STRUCK_ROW
 from reader.publish import publish
 from reader.sheets.decide import decide
 from reader.sheets.intake import Intake
@@ -69,8 +71,22 @@ class Desk:
     def intake(self, store):
         return Intake(store, [self.form.template], lambda _: self.form.pdf.read_bytes())
 
-    def add(self, values, *, doubtful=(), name=None, copy=None, pages=None, day="2026-03-05", picture=b""):
-        """Returns the sheet's id. The same `copy` under another `name` is a second scan of one sheet."""
+    def add(
+        self,
+        values,
+        *,
+        doubtful=(),
+        name=None,
+        copy=None,
+        pages=None,
+        day="2026-03-05",
+        picture=b"",
+        struck=None,
+    ):
+        """Returns the sheet's id. The same `copy` under another `name` is a second scan of one sheet.
+
+        `struck` is a row that is struck out, such as members[2], or "" for the page.
+        """
         self.copies += copy is None
         copy, template = copy or self.copies, self.form.template
         pages = pages or range(1, len(template.pages) + 1)
@@ -81,6 +97,11 @@ class Desk:
                 scan = made_up.made_up_scan(
                     template, values, copy=copy, page=page, doubtful=frozenset(doubtful), picture=picture
                 )
+                for at, cell in enumerate(template.pages[page - 1].cells if struck is not None else ()):
+                    if cell.field.startswith(struck):
+                        scan.readings[at] = Reading(
+                            scan.readings[at].odds, STRUCK_ROW if struck else STRUCK_PAGE
+                        )
                 self.intake(store).add_page(file, number, scan, day, f"{day}T10:00:00+00:00")
             return store.one(
                 "SELECT sheet FROM scans JOIN sheet_pages ON sheet_pages.id = sheet_page WHERE scans.id = ?",

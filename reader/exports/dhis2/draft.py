@@ -97,7 +97,7 @@ def _answers(split: Split, spec: Spec, table: str | None) -> dict[str, Label]:
         return {str(slot.row): "" for slot in spec.slots.values() if slot.table == table}
     if split.field and split.field.question.value_type == "boolean":
         return {"yes": "true", "no": "false"}
-    return dict(getattr(split.field.question, "options", ())) if split.field else {b: b for b in split.bands}
+    return dict(split.listed) or {band: band for band in split.bands}
 
 
 def _places(data: Dataset, spec: Spec, units: Catalogue, chosen: str | None) -> Iterator[Drafted]:

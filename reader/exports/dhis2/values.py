@@ -111,9 +111,8 @@ class DataValues:
             indicators = [_as_needed(every[name], spec, form, target) for name, target in targets.items()]
             count = Count(self._data.store, spec, indicators, solar=form.solar)
         except SpecError as error:
-            raise InputError(
-                f"The mapping's places cannot go by {form.place}: {error.problems[0].message}"
-            ) from error
+            cause = error.problems[0].message
+            raise InputError(f"The mapping's places or periods do not fit {spec.id}: {cause}") from error
         for name, (element, _) in targets.items():
             nothing = "out_of" in every[name] or element.value_type in NO_ZERO
             self._empty[form.data_set.id, element.id, form.attribute] = DELETED if nothing else "0"
