@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from reader.store.database import Store
-from reader.store.purges import EVERYTHING
+from reader.store.purges import EVERYTHING, PICTURE
 from reader.store.reasons import VOIDED
 from reader.store.settings import PURGED_FROM
 
@@ -104,8 +104,8 @@ class Reported(NamedTuple):
     """What DHIS2 was given for one period and one organisation unit."""
 
     figures: dict[str, str]
-    sheets: dict[str, int]
-    """Those that were counted, each with how many purges it had had by then."""
+    sheets: dict[str, list[int]]
+    """Those that were counted, each with how many purges it had had by then, and how many rows."""
 
     def joined(self, other: "Reported") -> "Reported":
         both = other.figures | self.figures
@@ -129,11 +129,11 @@ def record_reported(store: Store, data_set: str, server: str, period: str, unit:
 
 
 def purges_by_sheet(store: Store) -> dict[str, int]:
-    """Of rows and whole sheets, which leave nothing behind to show that they were there."""
+    """How many it has had, of anything but its picture."""
     query = f"""
         SELECT sheet, count(DISTINCT target) FROM purges JOIN scans ON scans.id = subject
         JOIN sheet_pages ON sheet_pages.id = sheet_page
-        WHERE target = '{EVERYTHING}' OR target LIKE '%]' GROUP BY sheet"""
+        WHERE target != '{PICTURE}' GROUP BY sheet"""
     return dict(store.stream(query))
 
 

@@ -96,6 +96,14 @@ def test_clearing_the_laptop_wipes_nothing_in_dhis2(clinic):
     assert told.counts[PURGED] == 5
 
 
+@pytest.mark.parametrize(("field", "sessions"), [("children", None), ("name", "2")])
+def test_only_a_purge_that_takes_rows_away_stops_later_corrections(clinic, field, sessions):
+    values(clinic, mapping := mapped(clinic))
+    clinic.purge(field=[field])
+    clinic.add(session(("f", 9, 100)))
+    assert values(clinic, mapping)[0].get("202602 Gaya Sessions") == sessions
+
+
 def test_a_figure_waits_for_its_review_unless_its_settled_part_is_asked_for(clinic):
     clinic.add(session(("f", 9, 100), ("f", 9, 100)), doubtful=["children[1].muac"])
     found, told = values(clinic, mapping := mapped(clinic))

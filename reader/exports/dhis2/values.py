@@ -74,6 +74,7 @@ class DataValues:
         """By the first four parts of a cell. Without a unit, it holds what has vanished in any."""
 
         self._sheets: dict[tuple[str, ...], set[str]] = defaultdict(set)
+        self._rows: dict[str, int] = {}
         self._unmapped: dict[str, None] = {}
         self._purges = purges_by_sheet(data.store)
         self._empty: dict[tuple[str, str, str], str] = {}
@@ -120,6 +121,8 @@ class DataValues:
 
         def tracer(place: Place, sheet: Sheet, row: int, verdict: Verdict) -> None:
             sheets[place.period, place.group[-1] if form.place else ""].add(sheet.id)
+            if sheet.id not in self._rows:
+                self._rows[sheet.id] = len({path.rpartition("]")[0] for path in sheet.entries} | {""})
 
         for place, figure in count.figures(self._data.sheets(spec.id), tracer).items():
             if not place.period and (figure.settled or figure.waiting):
@@ -172,7 +175,7 @@ class DataValues:
                 values[cell] = str(round(amount) if whole else amount)
         purged, vanished = set(), {}
         for (_, *where), before, data_set in self._earlier():
-            if any(self._purges.get(sheet, 0) > count for sheet, count in before.sheets.items()):
+            if any(self._lost_rows(sheet, *then) for sheet, then in before.sheets.items()):
                 purged.add((data_set, *where))
             for cell in (Cell(data_set, *where, *name.split(" ")) for name in before.figures):
                 if cell not in values and (key := (data_set, cell.element, cell.attribute)) in self._empty:
@@ -184,6 +187,10 @@ class DataValues:
                 self.counts[held] += 1
             else:
                 yield cell, value
+
+    def _lost_rows(self, sheet: str, purges: int, rows: int) -> bool:
+        """A row that is purged leaves nothing behind, so it would look like a correction."""
+        return self._purges.get(sheet, 0) > purges and self._rows.get(sheet, 0) < rows
 
     def _earlier(self) -> Iterator[tuple[tuple[str, str, str], Reported, str]]:
         """Within the limits. What went out as a file may be on any server, and a file may go to any."""
@@ -213,7 +220,8 @@ class DataValues:
             before.figures[cell.within] = value if accepted else EITHER
         for (data_set, period, unit), before in touched.items():
             counted = self._sheets[data_set, period, unit]
-            before.sheets.update((sheet, self._purges.get(sheet, 0)) for sheet in sorted(counted))
+            before.sheets.clear()
+            before.sheets.update((id, [self._purges.get(id, 0), self._rows[id]]) for id in sorted(counted))
             record_reported(store, data_set, self._server, period, unit, before)
 
     def described(self, cell: Cell) -> str:
