@@ -11,7 +11,7 @@ import typer
 from formkit.errors import InputError, cause_of
 
 COMMAND_MODULES = (
-    "demo", "design", "forms", "read", "review", "export", "purge", "simulate", "train",
+    "demo", "design", "forms", "read", "review", "export", "send", "purge", "simulate", "train",
 )  # fmt: skip
 WRONG_CALL, SOME_UNREAD = 2, 3
 

@@ -79,6 +79,10 @@ def build(
     count = len(values) * copies
     print(f"Wrote {form.pdf}, with {count:,} form(s). Print it, and keep its folder for `formkit read`.")
     _mention_key(form.template.key_pages)
+    if count == 1 and len(form.template.pages) > 1:
+        print(
+            "Do not photocopy it. Build it with --copies N, so that the pages of each sheet find each other."
+        )
 
 
 def _mention_key(pages: int) -> None:

@@ -27,7 +27,7 @@ from reader.store.database import Store
 from reader.store.decisions import is_dismissed
 from reader.store.forms import with_prefilled
 from reader.store.housekeeping import ALL_BUT_SIGNATURES, PicturedPage
-from reader.store.purges import EVERYTHING, PICTURE, Order
+from reader.store.purges import EVERYTHING, PICTURE, Order, targets_of
 from reader.store.sheet_pages import find_row, sheet_ids
 
 PROJECT_SUFFIX = "-files"
@@ -132,10 +132,12 @@ def _plan_fields(store: Store, templates: list[Template], options: PurgeOptions,
             every |= search.personal_columns(template, signatures_too=options.signatures_too)
         outright = set() if before else named
         for sheet in (id for id in sheet_ids(store, template.fingerprint) if id not in young):
-            columns = outright if sheet in waiting else every
+            gone = targets_of(store, [sheet])
+            due = set() if EVERYTHING in gone else every - gone
+            columns = due & outright if sheet in waiting else due
             plan.orders += (Order(sheet, column) for column in sorted(columns))
             plan.counts.update(f"sheets of {template.id} that lose {column}" for column in sorted(columns))
-            if columns != every:
+            if columns != due:
                 plan.counts["sheets that are spared, since they await review"] += 1
         for subject, batch in batches(template):
             slots = (template.spec.slots[path] for path in batch.values if path in template.spec.slots)
@@ -145,7 +147,7 @@ def _plan_fields(store: Store, templates: list[Template], options: PurgeOptions,
                 )
                 plan.counts["pre-printed values"] += len(printed)
     if not plan.counts:
-        plan.notes.append("No sheet has such a field, or none is old enough.")
+        plan.notes.append("No sheet has such a field, or it is purged already or not old enough.")
 
 
 def _plan_sheet(store: Store, id: str, rows: Sequence[str], plan: Plan) -> None:

@@ -85,7 +85,7 @@ def test_old_personal_fields_go_and_the_figures_stay(cash):
         (phone, "120", "yes") for phone in ("", BINA, CHAND)
     ]
     cash.correct(cash.waiting, "paid", "120")
-    cash.purge(field=["phone"], older_than=90)
+    assert cash.purge(field=["phone"], older_than=90).counts == {"sheets of cash that lose phone": 1}
     assert traces(cash.out, ASHA, BINA, CHAND) == [CHAND]
 
 
