@@ -1,6 +1,7 @@
 """Keeps the chatter of C libraries and of starting processes from the user."""
 
 import ctypes
+import multiprocessing
 import os
 import signal
 import sys
@@ -28,6 +29,17 @@ def quietly() -> Iterator[None]:
         finally:
             os.dup2(kept, 2)
             os.close(kept)
+
+
+def end_with_parent() -> None:
+    """A worker whose parent is killed would otherwise stay for ever."""
+
+    def wait() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=wait, daemon=True).start()
 
 
 @contextmanager

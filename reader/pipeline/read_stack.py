@@ -79,7 +79,7 @@ def read_stack(
         raise InputError(f"The confidence below which to review is {review_below}. Give one from 0 to 1.")
     model = model and model.resolve()
     _refuse_unknown_numerals(forms, model)
-    forms = [form for form in forms if not any(_replaces(other, form) for other in forms)]
+    forms = latest_forms(forms)
     with sole_writer(out) as store:
         pdfs = {form.template.fingerprint: form.pdf for form in forms}
         intake = Intake(store, [form.template for form in forms], lambda each: pdfs[each].read_bytes())
@@ -106,8 +106,12 @@ def read_stack(
         return summarise(store, batch, {source.name for source in sources}, intake.notes)
 
 
-def _replaces(new: Form, old: Form) -> bool:
+def latest_forms(forms: Sequence[Form]) -> list[Form]:
     """A folder of forms keeps an adopted form's earlier versions, whose print is the same."""
+    return [form for form in forms if not any(_replaces(other, form) for other in forms)]
+
+
+def _replaces(new: Form, old: Form) -> bool:
     return extends(new.template, old.template) and same_print(
         new.template, new.pdf.read_bytes(), old.pdf.read_bytes()
     )

@@ -1,9 +1,7 @@
 """Reads pages on all cores, in order, and outlives a worker that crashes."""
 
 import multiprocessing
-import os
 import signal
-import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
@@ -22,7 +20,7 @@ from reader.outcomes import Scan, Unread
 from reader.pages.limits import UnreadableError
 from reader.pages.reasons import READER_BROKE, READER_CRASHED
 from reader.pages.sources import Source
-from reader.quiet import ctrl_c_held
+from reader.quiet import ctrl_c_held, end_with_parent
 
 Tag = TypeVar("Tag")
 Outcome: TypeAlias = list[Scan | Unread]
@@ -73,7 +71,7 @@ _worker: Callable[[], Worker]
 def _start_worker(plugins: Sequence[Path], forms: Sequence[Form], model: Path | None) -> None:
     global _worker
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    end_with_parent()
     for plugin in plugins:
         load_plugin(plugin)
 
@@ -84,12 +82,6 @@ def _start_worker(plugins: Sequence[Path], forms: Sequence[Form], model: Path | 
         return worker
 
     _worker = started
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
 
 
 def _read_in_worker(job: Job | None) -> Outcome:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from reader.pages.reasons import NOT_A_SCAN
 from reader.sheets import views
 from reader.store.database import Store
-from reader.store.decisions import is_dismissed
+from reader.store.decisions import NOT_A_FORM, TAKEN_AGAIN, set_aside_as
 from reader.store.sheet_pages import count_sheets
 from reader.store.tasks import DUPLICATE, LOOSE, count_doubts, count_tasks
 
@@ -47,7 +47,7 @@ def summarise(
         if (
             page.status in ("failed", "foreign")
             and page.why != NOT_A_SCAN
-            and not is_dismissed(store, page.id)
+            and set_aside_as(store, page.id) not in (NOT_A_FORM, TAKEN_AGAIN)
         ):
             unread.append(page)
         elif page.status == "read" and page.why:

@@ -16,7 +16,7 @@ from reader.store import reasons as why
 from reader.store import sheet_pages
 from reader.store.blocks import EVERYWHERE
 from reader.store.database import Store
-from reader.store.decisions import DISMISS, SCAN_AGAIN, standing_for_page
+from reader.store.decisions import NOT_A_FORM, SCAN_AGAIN, set_aside_as
 from reader.store.forms import forms_with_sheets
 from reader.store.pages import ListedPage, listed_of_files, listed_within
 from reader.store.purges import EVERYTHING
@@ -185,11 +185,10 @@ def _records(store: Store, listed: Iterable[ListedPage]) -> Iterator[PageRecord]
             status, reason = "read", joined([page.note or "", purged or ""])
         elif status == RECOGNISED:
             status, reason = "duplicate", why.SAME_SHEET(file=page.first_name, page=page.first_page)
-        elif status != "blank" and (said := standing_for_page(store, page.id).get((DISMISS, ""))):
-            again = said[-1].value == SCAN_AGAIN
-            status, reason = (
-                (status, why.TO_SCAN_AGAIN(cause=reason)) if again else ("foreign", why.DISMISSED)
-            )
+        elif status != "blank" and (verdict := set_aside_as(store, page.id)) == NOT_A_FORM:
+            status, reason = "foreign", why.DISMISSED
+        elif status != "blank" and verdict == SCAN_AGAIN:
+            reason = why.TO_SCAN_AGAIN(cause=reason)
         yield PageRecord(
             page.name, page.page, status, page.form, page.sheet or "", worded(reason),
             page.id, page.batch, page.read_at, reason,

@@ -169,25 +169,6 @@ def loose_partners(store: Store, row: PageRow, most: int) -> list[str]:
     )
 
 
-def find_pages(store: Store, text: str, value: str, after: int, most: int) -> list[str]:
-    """Those of the sheet `text`, from a file with that in its name, or with `value` within a value."""
-    query = """
-        SELECT id FROM sheet_pages WHERE sheet IS NOT NULL AND number > ?1 AND (
-            sheet = ?2
-            OR id IN (SELECT sheet_page FROM scans JOIN pages USING (id)
-                      JOIN files ON files.number = pages.file
-                      WHERE name LIKE ?3 ESCAPE '\\')
-            OR (?4 OR entries LIKE ?5 ESCAPE '\\') AND EXISTS (
-                SELECT 1 FROM json_each(entries) WHERE json_extract(value, '$[0]') LIKE ?5 ESCAPE '\\'))
-        ORDER BY number LIMIT ?6"""
-    escaped = any(char in '"\\' for char in value)  # so the packed entries spell it otherwise
-    return store.column(query, after, text, _containing(text), escaped, _containing(value), most)
-
-
-def _containing(text: str) -> str:
-    return "%" + "".join(f"\\{char}" if char in "%_\\" else char for char in text) + "%"
-
-
 def set_claims(store: Store, sheet: str, claims: Collection[str]) -> set[str]:
     """A claim is a value that should be unique. Returns those that the sheet has gained or lost."""
     before = set(store.column("SELECT claim FROM claims WHERE sheet = ?", sheet))
