@@ -124,9 +124,8 @@ class Route:
             return ""
         known = Known(dict.fromkeys(step.paths, ""), frozenset(left))
         landing = self._landing(step.end, len(self._steps), known)
-        goes = self._asked(at, landing) >= LONG_JUMP and any(
-            self._numbers.get(s.field) for s in self._steps[at:landing]
-        )
+        leads = bool(step.paths) and self._asked(at, landing) >= LONG_JUMP  # a note's is easily overlooked
+        goes = leads and any(self._numbers.get(s.field) for s in self._steps[at:landing])
         landing = landing if goes else step.end
         for later in self._reached_only_through(at, landing):
             self._seen_to[later] |= left.keys()

@@ -18,7 +18,10 @@ from formkit.xlsform.workbook import ROW
 
 MAX_NAME, MAX_ROWS, MAX_INFERRED_ROWS, MAX_INFERRED_CELLS = 56, 500, 40, 400
 WIDE = 10
-"""A table with more columns gets fewer rows, and a number on each column."""
+"""A table with more columns gets fewer rows."""
+
+ROWS_ACROSS = 4
+"""With so few rows, its questions run down the page and get numbers."""
 
 USUAL_ROWS, ROWS_IF_WIDE, ROWS_IF_VERY_WIDE = 10, 6, 3
 SECTIONS = ("group", "repeat", "survey", "loop")
@@ -154,6 +157,7 @@ def _group(group: Element, wording: Wording) -> list[Json]:
 def _table(repeat: Element, wording: Wording) -> list[Json]:
     """A note becomes the hint of the column after it or, if it has a condition, stands above the table."""
     above, columns, waiting = list[Json](), list[Json](), list[Element]()
+    asked = {each for each in repeat.descendants() if each.fields and each.type != "note"}
     for inner in (each for each in repeat.descendants() if each.fields):
         if inner.type == "note":
             waiting += [] if inner.bound("relevant") else [inner]
@@ -162,7 +166,9 @@ def _table(repeat: Element, wording: Wording) -> list[Json]:
         hints = [note.fields.pop()["label"] for note in waiting] + [inner.fields[0].get("hint", "")]
         if waiting:
             inner.fields[0]["hint"], waiting = wording.joined(hints), []
-        groups = (group for group in inner.ancestors() if group.repeat)
+        groups = (
+            group for group in inner.ancestors() if group.repeat and not asked <= set(group.descendants())
+        )
         if heading := next(filter(None, (wording.label(group.source.get("label")) for group in groups)), ""):
             for field in inner.fields:
                 field["under"] = heading
@@ -173,10 +179,11 @@ def _table(repeat: Element, wording: Wording) -> list[Json]:
         for inner in repeat.descendants():
             inner.fields = []
         return []
-    if len({str(column.get("under")) for column in columns}) == 1:
-        for column in columns:
-            column.pop("under", None)
     repeat.fields[0] |= {**texts_of(repeat, wording), "rows": _rows(repeat, len(columns)), "columns": columns}
+    table = repeat.fields[0]
+    table.setdefault("label", repeat.name.removesuffix("_repeat").replace("_", " ").capitalize())
+    if len(columns) > WIDE and table["rows"] <= ROWS_ACROSS:
+        table["split"] = "down"
     return above + repeat.fields
 
 
@@ -217,7 +224,7 @@ def number_questions(fields: list[Json]) -> None:
             if number:
                 field["label"] = _without_number(field["label"])
         return
-    wide = (field for field in asking if len(field.get("columns", ())) > WIDE)
+    wide = (field for field in asking if field.get("split") == "down")
     for letter, table in zip(ascii_uppercase, wide, strict=False):
         for number_in_row, column in enumerate(table["columns"], 1):
             column["number"] = f"{letter}{number_in_row}"

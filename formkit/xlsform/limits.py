@@ -116,7 +116,7 @@ def _digit_widths(pattern: str) -> tuple[int, int | None] | None:
 
 def capitals_in(constraint: ast.expr | None) -> tuple[str, int, int] | None:
     """For an id of capitals and digits: the pattern, and its least and greatest length."""
-    match constraint:
+    match conjuncts(constraint)[-1] if constraint else None:
         case ast.Call(ast.Name("regex"), [ast.Name("."), ast.Constant(str(pattern))]):
             outside = re.sub(r"\[([A-Z]-[A-Z]|\d-\d|[A-Z\d]|\\d)+\]|\{\d+(,\d+)?\}|\\d", "", pattern)
             if re.search("[A-Z]", pattern) and re.fullmatch(r"\^?[A-Z\d()|?]*\$?", outside):

@@ -9,6 +9,7 @@ from functools import partial
 from formkit.fields.digits import LONG_NUMBER
 from formkit.fields.number import MAX_LENGTH
 from formkit.files import Json
+from formkit.rules.syntax import conjuncts
 from formkit.xlsform.choices import choice_settings
 from formkit.xlsform.elements import YES, Element
 from formkit.xlsform.limits import Limits, capitals_in, ceiling, limits_of, lowest_named
@@ -163,7 +164,7 @@ def _digits(element: Element, limits: Limits, boxes: int | None) -> Json:
 def _text(element: Element, constraint: ast.expr | None, _: Wording) -> Json:
     limits, boxes = limits_of(constraint), element.whole_number("paper_boxes")
     if not limits.pattern and (capitals := capitals_in(constraint)):
-        element.constraints = []
+        element.constraints = [part for tree in element.constraints for part in conjuncts(tree)[:-1]]
         return dict(zip(("type", "pattern", "min_length", "length"), ("letters", *capitals), strict=True))
     if "numbers" in element.appearance or limits.pattern or boxes or "paper_region" in element.source:
         return _digits(element, _limits(element, constraint), boxes)

@@ -73,6 +73,16 @@ def import_xlsform(path: Path, languages: Sequence[str] = (), only: Sequence[str
     )
 
 
+def branches_of(path: Path) -> list[tuple[str, str]]:
+    """The branches that a form offers, each as a wish for `only` and in words."""
+    tree = read_survey(path).tree
+    top, wording = Element.of(tree), Wording(tree)
+    choose_fields(top, wording, Taken())
+    return [
+        (f"{each.name}={value}", _in_words(each, value, wording)) for each, value in branches.offered(top)
+    ]
+
+
 def _rules(node: object) -> Iterator[str]:
     if isinstance(node, dict):
         keys = ("relevant", "constraint", "required", "check", "calculation", *["value"] * ("name" in node))
