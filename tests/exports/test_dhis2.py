@@ -1,5 +1,6 @@
 import json
 
+import openpyxl
 import pytest
 
 from formkit.errors import InputError
@@ -143,3 +144,15 @@ def test_without_a_mapping_or_metadata_the_way_to_them_is_shown(clinic, tmp_path
     (tmp_path / "list.json").write_text("[1]")
     with pytest.raises(InputError, match="Metadata dependency export"):
         clinic.export("dhis2-mapping", "m.csv", metadata=[tmp_path / "list.json"])
+
+
+def test_a_form_is_known_in_any_case_and_a_misspelt_one_is_named(clinic):
+    book = openpyxl.load_workbook(mapping := mapped(clinic))
+    before = values(clinic, mapping)[0]
+    book.active["A4"] = "CLINIC "
+    book.save(mapping)
+    assert values(clinic, mapping)[0] == before
+    book.active["A8"] = "clnic"
+    book.save(mapping)
+    with pytest.raises(InputError, match=r'row 8: the form "clnic".*Did you mean "clinic"'):
+        values(clinic, mapping)

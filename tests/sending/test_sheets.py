@@ -1,3 +1,4 @@
+import json
 import multiprocessing
 import os
 import signal
@@ -16,6 +17,7 @@ from reader.sending.kobo import is_beside
 from tests.support.desk import ASHA, BINA, CHAND, DEVI, ROSTER, Desk, roster
 from tests.support.office import run_formkit
 from tests.support.servers import SECRET, USER, Central, Kobo, StandIn, cut_connection, openrosa, refuse
+from tests.support.xlsforms import save
 
 
 @pytest.fixture(params=[Central, Kobo])
@@ -266,3 +268,16 @@ def test_the_command_shows_what_will_go_and_keeps_the_secret_nowhere(desk, centr
     assert (done.returncode, phones(central), central.logins) == (0, [ASHA], set())
     kept = b"".join(path.read_bytes() for path in desk.out.iterdir()) + (done.stdout + done.stderr).encode()
     assert SECRET.encode() not in kept and b"session!token" not in kept
+
+
+def test_an_imported_form_is_found_but_never_published(tmp_path, central):
+    survey = [["type", "name", "label"], ["integer", "age", "Age"]]
+    save(tmp_path / "ages.xlsx", {"survey": survey, "settings": [["form_id", "version"], ["ages", "3"]]})
+    assert run_formkit("import", "ages.xlsx", "--out", "ages.json", cwd=tmp_path).returncode == 0
+    desk = Desk(tmp_path, json.loads((tmp_path / "ages.json").read_bytes()))
+    desk.add({"age": "7"})
+    with pytest.raises(InputError, match="Publish it there yourself"):
+        send(desk, central)
+    central.forms["ages"] = {"all": ["3", "4"]}
+    assert send(desk, central).complete
+    assert [record.text("age") for record in central.records] == ["7"]

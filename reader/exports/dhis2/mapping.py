@@ -30,7 +30,7 @@ class Entry(NamedTuple):
 
     @property
     def key(self) -> tuple[str, ...]:
-        return self.form, self.kind, folded(self.name), folded(self.value)
+        return folded(self.form), self.kind, folded(self.name), folded(self.value)
 
 
 class Target(NamedTuple):
@@ -58,7 +58,12 @@ class FormMapping:
 
 def read_entries(path: Path) -> list[Entry]:
     entries: dict[tuple[str, ...], Entry] = {}
-    for row in read_sheet(path, {name: name for name in COLUMNS}).rows:
+    table = read_sheet(path, {name: name for name in COLUMNS})
+    if lacking := [name for name in COLUMNS if name not in table.columns]:
+        raise InputError(
+            f"{path} lacks the columns {', '.join(lacking)}. Is it the mapping that formkit drafted?"
+        )
+    for row in table.rows:
         number, cells = row.number, row.cells
         form, kind, *rest = (cells.get(name, "").strip().removeprefix("'") for name in COLUMNS)
         entry = Entry(form, kind.casefold(), rest[0], rest[1], rest[2], number)
@@ -78,16 +83,22 @@ def metadata_files(path: Path, entries: list[Entry]) -> list[Path]:
 
 
 def read_mapping(path: Path) -> dict[str, FormMapping]:
-    """By form id, for each form whose data set is named."""
+    """By folded form id, for each form whose data set is named."""
     entries = read_entries(path)
     metadata, forms = Metadata(metadata_files(path, entries)), dict[str, FormMapping]()
-    faults = []
+    faults, named = [], {folded(entry.form) for entry in entries if entry.kind == DATA_SET}
     for entry in sorted(entries, key=lambda entry: entry.kind != DATA_SET):
         try:
             if entry.kind == DATA_SET and entry.dhis2 and not _is_left_out(entry):
-                forms[entry.form] = _form_mapping(metadata.data_sets[_id(metadata.names, entry.dhis2)])
-            elif entry.form in forms:
-                _take(forms[entry.form], entry)
+                forms[folded(entry.form)] = _form_mapping(
+                    metadata.data_sets[_id(metadata.names, entry.dhis2)]
+                )
+            elif folded(entry.form) in forms:
+                _take(forms[folded(entry.form)], entry)
+            elif entry.kind not in (FORMAT, METADATA) and folded(entry.form) not in named:
+                raise InputError(
+                    f'the form "{entry.form}" has no row "{DATA_SET}". {suggest(entry.form, named)}'
+                )
         except InputError as error:
             faults.append(f"{path}, row {entry.row}: {error}")
     if faults := faults or list(_gaps(path, forms)):
@@ -119,9 +130,9 @@ def _gaps(path: Path, forms: dict[str, FormMapping]) -> Iterator[str]:
 def _take(form: FormMapping, entry: Entry) -> None:
     data_set, text, left_out = form.data_set, entry.dhis2, _is_left_out(entry)
     if entry.kind == PLACE:
-        if form.units and form.place != entry.name:
+        if form.place and folded(form.place) != folded(entry.name):
             raise InputError(f'the places above go by "{form.place}". Use one field for all of a form.')
-        form.place = entry.name
+        form.place = form.place or entry.name
     if not text:
         return
     if entry.kind == CALENDAR:

@@ -81,9 +81,11 @@ class DataValues:
         """What a figure that has vanished becomes, by the data set, data element and attribute in use."""
 
         specs = specs_with_indicators(data.forms, options.spec)
-        for id, form in self._forms.items():
-            if id in specs:
-                self._add_form(specs[id], form)
+        for id, spec in specs.items():
+            if form := self._forms.get(folded(id)):
+                self._add_form(spec, form)
+            else:
+                self.notes.append(f"{id} has no data set in the mapping, and is left out.")
         if not self.data_sets:
             raise InputError(f"{options.mapping} names none of the forms here. Draft it again.")
         self._before = {id: reported(data.store, id) for id in self.data_sets}
