@@ -111,15 +111,6 @@ _WORDINGS = {
     "total": ("Total", "कुल", "ټول", "کل", "مجموع", "المجموع"),
     "yes": ("Yes", "हाँ", "هو", "ہاں", "بلی", "نعم"),
     "no": ("No", "नहीं", "نه", "نہیں", "نخیر", "لا"),
-    "only_if": ("Only if", "केवल तब जब", "یوازې که", "صرف اگر", "فقط اگر", "فقط إذا"),
-    "if_it_applies": (
-        "Only if it applies",
-        "केवल लागू होने पर",
-        "یوازې که اړوند وي",
-        "صرف اگر لاگو ہو",
-        "فقط در صورت لزوم",
-        "فقط عند الانطباق",
-    ),
 }
 PHRASES = {code: {key: all_of[n] for key, all_of in _WORDINGS.items()} for n, code in enumerate(LANGUAGES)}
 PHRASES["prs"] = PHRASES["fa"]

@@ -8,7 +8,6 @@ from formkit.drawing.shapes import Drawing, Place
 from formkit.errors import InputError, Problem, SpecError
 from formkit.fields.nesting import TOO_WIDE
 from formkit.layout.code_keys import key_pages, keys_of
-from formkit.layout.fitting import LAST_RESORT_BOX as LAST_RESORT_BOX
 from formkit.layout.fitting import TOO_LONG, best_flow
 from formkit.layout.geometry import page_problems
 from formkit.layout.page_frame import MARGIN, PageFrame

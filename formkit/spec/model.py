@@ -81,7 +81,9 @@ class Spec:
     @property
     def wording_length(self) -> int:
         """How many characters there are to set, which is what makes a layout slow."""
-        return sum(len(str(label)) for label in _labels_in(self.data, ("label", "hint", "skip_note", "unit")))
+        labels = _labels_in(self.data, ("label", "hint", "skip_note", "unit"))
+        # Words that come again, as a shared list's do, are shaped only once.
+        return sum(map(len, {wording for label in labels for wording in self.style.wordings(label)}))
 
     @property
     def lists(self) -> Json:
