@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 BOX_LINE = 0.25
 RULE_LINE = 0.12
@@ -27,8 +27,7 @@ class Stroke:
     grey: float = 0
 
 
-@dataclass(frozen=True)
-class Glyph:
+class Glyph(NamedTuple):
     font: str
     weight: int
     number: int

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from textwrap import wrap
 from typing import NamedTuple, TypeAlias
 
 from formkit.drawing.phrases import RIGHT_TO_LEFT, base_language
@@ -17,6 +18,9 @@ REGULAR, BOLD = 400, 650
 SECOND_LANGUAGE = 0.86
 SECOND_GREY = 0.28
 WORDS_AT_FIRST = 16
+LONGEST_WORD, NARROWEST_TO_BREAK = 24, 50.0
+"""On a dense form, a word of more characters is broken if a line of so many millimetres cannot hold it."""
+
 NUMERALS = {
     "latin": "0123456789",
     "devanagari": "०१२३४५६७८९",
@@ -158,25 +162,37 @@ class Style:
         self, text: str, language: str, width: float, face: _Face, indent: float = 0
     ) -> Iterator[Drawing]:
         # Imported here because reading uses field types, and so this class, but never sets text.
-        from formkit.drawing.text import SIGN_FONTS, all_fonts, runs_right_to_left, shape
+        from formkit.drawing.text import SIGN_FONTS, advance_of, all_fonts, runs_right_to_left, shape
 
         fonts = all_fonts(self.extra_fonts)
         rtl = runs_right_to_left(text, in_rtl_language=base_language(language) in RIGHT_TO_LEFT)
         if self.numerals[0] == "urdu" and text.isdecimal():
             language = "ur"  # Urdu shares its digits' code points with Persian, but not their shapes
 
+        code = base_language(language)
+
         def line(words: list[str]) -> Drawing:
             wording = " ".join(words)
-            glyphs, advance = shape(wording, fonts, face.weight, rtl, base_language(language))
-            tall = any(glyph.font != fonts[0] and glyph.font not in SIGN_FONTS for glyph in glyphs)
+            glyphs, advance = shape(wording, fonts, face.weight, rtl, code)
+            tall = not wording.isascii() and any(
+                glyph.font != fonts[0] and glyph.font not in SIGN_FONTS for glyph in glyphs
+            )
             height, baseline = (1.5, 1.05) if tall else (1.2, 0.93) if self.dense else (1.28, 0.98)
             shaped = TextLine(wording, glyphs, advance, face.em, face.grey)
             return Drawing(advance * face.em, height * face.em).add(shaped, 0, baseline * face.em)
 
         def fits(words: list[str]) -> bool:
-            return line(words).width <= width - indent + 1e-6
+            advance = advance_of(" ".join(words), fonts, face.weight, rtl, code)
+            return advance * face.em <= width - indent + 1e-6
 
         words = re.findall(r"[\S\u00a0]+", text)
+        if self.dense and width > NARROWEST_TO_BREAK:  # a web address, or a line of underscores
+            longest = max(LONGEST_WORD, int(width / face.em))
+            words = [
+                part
+                for word in words
+                for part in ([word] if len(word) <= longest or fits([word]) else wrap(word, longest))
+            ]
         count = min(len(words), WORDS_AT_FIRST)
         while True:
             # Shaping is the cost, so each line starts from the word count of the one above.

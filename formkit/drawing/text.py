@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import accumulate, groupby
 from pathlib import Path
@@ -62,8 +63,6 @@ def runs_right_to_left(text: str, *, in_rtl_language: bool) -> bool:
 
 def _levels(text: str, *, rtl: bool) -> list[int]:
     """Each character's embedding level. python-bidi gives them only in its report, one a byte."""
-    if text.isascii() and not rtl:
-        return [0] * len(text)
     report = str(bidi.get_display(text, base_dir="R" if rtl else "L", debug=True))
     levels = report[report.rindex("levels: [") : report.rindex("paragraphs: [")]
     by_byte = [int(level) for level in re.findall(r"\d+", levels)]
@@ -71,8 +70,6 @@ def _levels(text: str, *, rtl: bool) -> list[int]:
 
 
 def _fonts_by_character(text: str, fonts: Fonts) -> list[str]:
-    if text.isascii() and text.isprintable():
-        return [fonts[0]] * len(text)
     # Noto Sans has Devanagari letters too, but a script's own font sets it better.
     own = {"DEVANAGARI": bundled_fonts()[1], "ARABIC": bundled_fonts()[2]}
     chosen: list[str] = []
@@ -94,26 +91,44 @@ def _fonts_by_character(text: str, fonts: Fonts) -> list[str]:
     return chosen
 
 
-@lru_cache(maxsize=32_768)
-def shape(text: str, fonts: Fonts, weight: int, rtl: bool, language: str) -> tuple[tuple[Glyph, ...], float]:
-    """The glyphs from left to right, and their width, in ems."""
-    if not text:
-        return (), 0
-    keys = list(zip(_levels(text, rtl=rtl), _fonts_by_character(text, fonts), strict=True))
-    runs = [(*key, list(at)) for key, at in groupby(range(len(text)), keys.__getitem__)]
+def _shaped_runs(
+    text: str, fonts: Fonts, weight: int, rtl: bool, language: str
+) -> Iterator[tuple[str, hb.Buffer]]:
+    """From left to right, each run of one font and direction."""
+    if text.isascii() and text.isprintable() and not rtl:
+        runs = [(0, fonts[0], list(range(len(text))))]
+    else:
+        keys = list(zip(_levels(text, rtl=rtl), _fonts_by_character(text, fonts), strict=True))
+        runs = [(*key, list(at)) for key, at in groupby(range(len(text)), keys.__getitem__)]
     # Rule L2 of the Unicode bidirectional algorithm, applied to whole runs.
     for level in range(max(run[0] for run in runs), 0, -1):
         stretches = [(high, list(g)) for high, g in groupby(runs, lambda run: run[0] >= level)]  # noqa: B023
         runs = [run for high, stretch in stretches for run in (stretch[::-1] if high else stretch)]
-    glyphs, pen = [], 0.0
     for level, path, at in runs:
-        font, buffer = load_font(path, weight), hb.Buffer()
-        buffer.add_codepoints([ord(char) for char in text], at[0], len(at))
+        buffer = hb.Buffer()
+        buffer.add_codepoints(list(map(ord, text)), at[0], len(at))
         buffer.direction = "rtl" if level % 2 else "ltr"
         buffer.language = language
         buffer.guess_segment_properties()
-        hb.shape(font, buffer)
-        em = font.face.upem
+        hb.shape(load_font(path, weight), buffer)
+        yield path, buffer
+
+
+@lru_cache(maxsize=32_768)
+def advance_of(text: str, fonts: Fonts, weight: int, rtl: bool, language: str) -> float:
+    """The width alone, in ems, which is all that wrapping needs."""
+    return sum(
+        sum(spot.x_advance for spot in buffer.glyph_positions) / load_font(path, weight).face.upem
+        for path, buffer in (_shaped_runs(text, fonts, weight, rtl, language) if text else ())
+    )
+
+
+@lru_cache(maxsize=8192)
+def shape(text: str, fonts: Fonts, weight: int, rtl: bool, language: str) -> tuple[tuple[Glyph, ...], float]:
+    """The glyphs from left to right, and their width, in ems."""
+    glyphs, pen = [], 0.0
+    for path, buffer in _shaped_runs(text, fonts, weight, rtl, language) if text else ():
+        em = load_font(path, weight).face.upem
         for info, spot in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True):
             glyphs.append(Glyph(path, weight, info.codepoint, pen + spot.x_offset / em, spot.y_offset / em))
             pen += spot.x_advance / em

@@ -4,11 +4,12 @@ import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from random import Random
 from typing import ClassVar, Literal, NamedTuple, TypeAlias
 
 from formkit.drawing.mark_samples import meanings
-from formkit.drawing.shapes import Drawing, Picture, Place, Stroke, TextLine, flowed, stacked
+from formkit.drawing.shapes import Align, Drawing, Picture, Place, Stroke, TextLine, flowed, stacked
 from formkit.drawing.style import BOLD, REGULAR, Label, Style, ascii_digits, scripts_of
 from formkit.errors import Problem
 from formkit.files import Json
@@ -33,6 +34,12 @@ TALLEST_DIGIT = 1.55
 NUMBER_GAP, BESIDE_GAP = 1.6, 2.0
 LABEL_SHARE = 0.42
 """Of a line, what a long label keeps when its answer stands beside it."""
+
+LEAST_FOR_WRITING = 56.0
+"""Millimetres. A shorter box is too short for a name, so it goes below its label."""
+
+LONG_CONDITION = 70
+"""Characters. In bold, or squeezed beside the answer, a longer one would drown its question."""
 
 HAIRLINE_GREY = 0.7
 
@@ -204,10 +211,12 @@ class Field(ABC):
     def hint(self, room: Room, align: Literal["start", "centre"] = "start") -> Drawing:
         """The small print under the label: when to skip the field, its `hint`, and its own marks."""
         words, size = self.words(room), 6.5 if room.in_table else 7 if room.dense else 7.8
+        text = partial(self.style.text, width=room.width, size=size, align=align, inline=True)
+        is_short = len(self.style.first_wording(words.before)) <= LONG_CONDITION
         lines = [
-            self.style.text(wording, room.width, size=size, align=align, inline=True)
-            for wording in (words.before, words.hint, words.key, words.after if room.in_table else "")
+            text(words.before, weight=BOLD if room.dense and is_short and not room.in_table else REGULAR)
         ]
+        lines += [text(words.hint), text(words.key), text(words.after if room.in_table else "")]
         if own_marks := meanings(self.settings.get("marks", {}), self.style, size):
             lines.append(flowed(own_marks, room.width, (3, 0.6), rtl=self.style.rtl))
         return stacked(lines, 0, rtl=self.style.rtl, align=align)
@@ -221,8 +230,25 @@ class Field(ABC):
         title = style.text(label, inside.width, size=style.label_size, weight=weight, inline=True)
         return self.numbered(stacked([title, self.hint(inside)], 0.2, rtl=style.rtl), room)
 
+    @property
+    def shown_number(self) -> str:
+        return self.style.numeral(self.number) if self.number.isdecimal() else self.number
+
+    @property
+    def column_label(self) -> Label:
+        """The label after any number, which a table's heading has no margin for."""
+        if not self.number:
+            return self.label
+        if isinstance(self.label, str):
+            return f"{self.shown_number} {self.label}"
+        first = self.style.first_wording(self.label)
+        return {
+            code: f"{self.shown_number} {text}" if text == first else text
+            for code, text in self.label.items()
+        }
+
     def _printed_number(self) -> Drawing:
-        number = self.style.numeral(self.number) if self.number.isdecimal() else self.number
+        number = self.shown_number
         return self.style.text(number, size=self.style.label_size - (len(number) > 4), weight=BOLD)
 
     def number_width(self) -> float:
@@ -357,7 +383,21 @@ class Question(Field):
         return self.labelled(replace(room, captioned=False))
 
     def beside(self, answer: Drawing, room: Room) -> Drawing:
-        """The label, and the answer at the end of its line. In a row it follows the label at once."""
+        """The label, and the answer at the end of its line. A long hint runs on below them both."""
+        line, words = self._beside(answer, room), self.words(room)
+        if room.in_row or not (words.hint or words.before) or line.height <= answer.height:
+            return line
+        inside, rtl = self.past_number(room), self.style.rtl
+        is_long = len(self.style.first_wording(words.before)) > LONG_CONDITION
+        moved = Words(hint=words.hint, before=words.before if is_long else "")
+        kept = words._replace(hint="", before="" if is_long else words.before)
+        small, indent = self.hint(replace(inside, words={self: moved})), room.width - inside.width
+        below = Drawing(indent + small.width, small.height, rtl).add(small, indent)
+        short = self._beside(answer, replace(room, words={self: kept}))
+        return min(line, stacked([short, below], 0.5, rtl=rtl), key=lambda each: each.height)
+
+    def _beside(self, answer: Drawing, room: Room) -> Drawing:
+        """In a row, the answer follows the label at once."""
         beside = replace(room, width=room.width - answer.width - BESIDE_GAP)
         words = self.caption(beside, weight=REGULAR if room.dense and not room.in_row else BOLD)
         needed = words.width + BESIDE_GAP + answer.width
@@ -385,15 +425,32 @@ class Question(Field):
         inside = self.past_number(room).width
         label_width = self.caption(room).width - (room.width - inside)
         for_label = min(label_width + 0.1, LABEL_SHARE * inside)
-        for_label = for_label if room.in_row or not self.stretches else max(for_label, LABEL_SHARE * inside)
-        answer = self.answer(replace(room, width=inside - for_label - BESIDE_GAP, number_width=0))
+        if self.stretches and not room.in_row:  # boxes of one length look tidier
+            for_label = max(for_label, min(LABEL_SHARE * inside, inside - LEAST_FOR_WRITING - BESIDE_GAP))
+        offered = inside - for_label - BESIDE_GAP
+        if (
+            self.stretches
+            and not (place or room.in_row)
+            and offered < self.settings.get("width", LEAST_FOR_WRITING) - 0.01
+        ):
+            return above
+        answer = self.answer(replace(room, width=offered, number_width=0))
         line = self.beside(answer, room)
-        return line if line.width <= room.width + 0.01 and (place or line.height < above.height) else above
+        # A list of options that is squeezed beside its label is harder to read, so it must save more.
+        saving = (
+            above.height
+            - line.height
+            - 0.3 * max(0, answer.height - 2 * room.mark_box) * (not self.stretches)
+        )
+        return line if line.width <= room.width + 0.01 and (place or saving > 0) else above
 
     def finished(self, asked: Drawing, room: Room) -> Drawing:
         """With where to go next and, on a dense form, a rule below."""
         rtl = self.style.rtl
-        go_to = self.style.text(self.words(room).after, room.width, size=7.5, weight=BOLD, inline=True)
+        align: Align = "end" if room.dense and not room.in_row else "start"
+        go_to = self.style.text(
+            self.words(room).after, room.width, size=7.5, weight=BOLD, align=align, inline=True
+        )
         if room.dense and not room.in_row:
             whole = Drawing(max(room.width, asked.width), asked.height + room.gap, rtl).add(asked)
             if go_to.height:

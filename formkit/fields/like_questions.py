@@ -1,5 +1,6 @@
 """Sets a run of like questions on a dense form as one block, with what they share printed once."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate, groupby, takewhile
@@ -18,6 +19,9 @@ LEAST_SHARED = 20
 """Characters. Fewer are quicker to read again than to look up."""
 
 LEAST_SHARING = 3
+OWN_TAG = re.compile(r"[(\[]?\S*\d\S*[)\].:]|[a-z][).]")
+"""What a label may begin with to name itself, such as (Id104) or 3b."""
+
 GRID_SHARE = 0.58
 """Of the width, the most that a grid's boxes may take from its labels."""
 
@@ -35,7 +39,7 @@ def like_questions(fields: Mapping[str, Field], room: Room) -> dict[str, list[Pi
         if likeness and len(run) > 1:
             captions = _captions(first, room) if isinstance(first := run[0][1], Choice) else []
             for part, stem, rests in _by_shared_words(run, room):
-                if captions or stem:
+                if stem or (captions and (len(part) > 2 or len(captions) > 2)):
                     pieces |= _block(part, stem, rests, captions, room)
     return pieces
 
@@ -91,6 +95,8 @@ def _shared(labels: list[Label], style: Style) -> tuple[Label, list[Label]] | No
     rests: list[dict[str, str]] = [{} for _ in labels]
     for language in style.languages:
         words = [in_language(label, language).split() for label in labels]
+        tags = [each[:1] if each and OWN_TAG.fullmatch(each[0]) else [] for each in words]
+        words = [each[len(tag) :] for tag, each in zip(tags, words, strict=True)]
         head = _common(words)
         tail = _common([each[len(head) :][::-1] for each in words])[::-1]
         own = [each[len(head) : len(each) - len(tail)] for each in words]
@@ -101,8 +107,8 @@ def _shared(labels: list[Label], style: Style) -> tuple[Label, list[Label]] | No
             return None
         else:
             own = words
-        for rest, each in zip(rests, own, strict=True):
-            rest[language] = " ".join(each)
+        for rest, tag, each in zip(rests, tags, own, strict=True):
+            rest[language] = " ".join(tag + each)
     return stem, list(rests)
 
 

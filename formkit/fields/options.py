@@ -23,7 +23,8 @@ from formkit.fields.marks import BUBBLE_GAP, LABEL_GAP
 MIN_COLUMN = 8.5
 DENSE_GAPS = 3.8, 1.2
 DENSE_LABEL_GAP = 1.3
-NARROWEST_LIST = 22.0
+NARROWEST_LIST, TIGHT_GAP = 26.0, 2.6
+HALF_A_WORD = 6.0
 LONGEST_UPRIGHT, LONGEST_TURNED = 10.0, 24.0
 """In a ruled table, the width beyond which a caption is turned, and the length at which it then wraps."""
 
@@ -49,6 +50,8 @@ def listed(options: list[Option], room: Room, style: Style, columns: int) -> Dra
         line = flowed(whole, room.width, gaps, rtl=rtl)
         if not room.dense or line.height <= max(each.height for each in whole):
             return line
+        if (tight := in_a_row(whole, TIGHT_GAP, rtl=rtl)).width <= room.width:
+            return tight
         counts = range(1, max(1, min(len(options), int((room.width + gaps[0]) // NARROWEST_LIST))) + 1)
         columns = min(counts, key=lambda count: _likely_height(whole, count, room))
     width = (room.width + gaps[0]) / columns - gaps[0]
@@ -73,10 +76,11 @@ def _likely_height(whole: list[Drawing], count: int, room: Room) -> float:
     """Without setting the text again, which is what takes time."""
     box, line = room.mark_box + DENSE_LABEL_GAP, 3.4
     beside = (room.width + DENSE_GAPS[0]) / count - DENSE_GAPS[0] - box
+    wrapped = max(beside - HALF_A_WORD, 1)
+    lengths = [(each.width - box) * max(1, each.height // line) for each in whole]
     heights = [
-        max(each.height, line * ceil((each.width - box) * max(1, each.height // line) / beside * 1.05))
-        + DENSE_GAPS[1]
-        for each in whole
+        max(each.height, line * ceil(length / wrapped) * (length > beside)) + DENSE_GAPS[1]
+        for each, length in zip(whole, lengths, strict=True)
     ]
     return max(sum(heights[span]) for span in even_spans(heights, count))
 

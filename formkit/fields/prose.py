@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from formkit.drawing.shapes import Drawing, Rect, stacked
 from formkit.drawing.style import BOLD, Label
-from formkit.fields.base import Field, Piece, Room
+from formkit.fields.base import Field, Piece, Room, Words
 from formkit.files import Json
 
 LONG_NOTE, LONG_DENSE_NOTE = 120, 40
@@ -47,12 +47,15 @@ class Note(Field):
     fits_in_row = True
 
     def pieces(self, room: Room) -> list[Piece]:
-        style, hint = self.style, self.hint(room)
+        style, own = self.style, self.words(room)
+        when = self.hint(replace(room, words={self: Words(before=own.before)}))
+        hint = self.hint(replace(room, words={self: own._replace(before="")}))
         words = style.text(self.label, room.width, size=8 if room.dense else 9, inline=room.dense)
         if words.height < (LONG_DENSE_NOTE if room.dense else LONG_NOTE) or room.in_row:
-            return [Piece(stacked([words, hint], 0.2, rtl=style.rtl))]
-        lines = [line for line, _, _ in words.parts if isinstance(line, Drawing)]
-        return [Piece(line, joined=index > 0) for index, line in enumerate([*lines, hint])]
+            small = [when, words, hint] if room.dense else [words, self.hint(room)]
+            return [Piece(stacked(small, 0.2, rtl=style.rtl))]
+        lines = [when, *(line for line, _, _ in words.parts if isinstance(line, Drawing)), hint]
+        return [Piece(line, joined=index > 0, keep_with_next=not index) for index, line in enumerate(lines)]
 
 
 class PageBreak(Field):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import groupby
 from math import ceil
 
 from formkit.drawing.shapes import Drawing, Rect, Stroke, flowed, in_a_row, stacked
@@ -30,8 +31,12 @@ def questions_down(
     for start in range(0, len(lines), abreast):
         block = _Block(table, lines[start : start + abreast], replace(room, number_width=0), width)
         header = stacked([caption, block.header()], 1.2, rtl=table.style.rtl)
-        bands = map(block.question, columns)
-        pieces += [Piece(band, header, joined=index > 0) for index, band in enumerate(bands)]
+        first = len(pieces)
+        for under, group in groupby(columns, lambda column: column.settings.get("under", "")):
+            if under:
+                pieces.append(Piece(block.section(under), header, len(pieces) > first, keep_with_next=True))
+            for column in group:
+                pieces.append(Piece(block.question(column), header, len(pieces) > first))
     return pieces
 
 
@@ -51,6 +56,12 @@ class _Block:
         shade = Drawing(self.room.width, height).add(Rect(self.room.width, height, 0, HEADER_GREY))
         return shade.add(self._band(Drawing(0, 0), names, height))
 
+    def section(self, label: Label) -> Drawing:
+        band = self._across(
+            self.style.text(label, self.room.width - 2 * PADDING, size=8, weight=BOLD, inline=True)
+        )
+        return Drawing(band.width, band.height).add(Rect(band.width, band.height, 0, HEADER_GREY)).add(band)
+
     def _band(self, words: Drawing, cells: Sequence[Drawing], height: float) -> Drawing:
         band = Drawing(
             max(self.room.width, self.room.width - self.side + words.width), height, self.style.rtl
@@ -66,22 +77,20 @@ class _Block:
     def _words(self, column: Question, width: float) -> Drawing:
         room = replace(self.room, width=width - 2 * PADDING)
         after = self.style.text(column.words(room).after, room.width, size=7, weight=BOLD, inline=True)
-        under = self.style.text(
-            column.settings.get("under", ""), room.width, size=7, weight=BOLD, inline=True
-        )
-        return stacked([under, column.caption(room, weight=REGULAR), after], 0, rtl=self.style.rtl)
+        return stacked([column.caption(room, weight=REGULAR), after], 0, rtl=self.style.rtl)
 
     def question(self, column: Question) -> Drawing:
         inside = replace(self.room, width=self.cell - 2 * PADDING, in_row=True)
         words, answers = self._words(column, self.side), self._answers(column, inside)
-        is_list = isinstance(column, Choice) and not column.code
-        if (
-            isinstance(column, Choice)
-            and is_list
-            and (column.pictures or answers[0].height > ROW_HEIGHT or answers[0].width > self.cell)
-        ):
-            return self._option_by_option(column)
-        if max(answer.width for answer in answers) > self.cell:
+        if isinstance(column, Choice) and not column.code and not self._holds(answers[0], ROW_HEIGHT):
+            in_columns = replace(inside, in_table=True)
+            captioned = stacked(
+                [column.heading(in_columns), column.draw(in_columns)], 0.3, rtl=self.style.rtl
+            )
+            if not self._holds(captioned, 5 * len(column.options)) and not column.pictures:
+                return self._option_by_option(column)
+            answers = [captioned if answer.width else answer for answer in answers]
+        if not all(self._holds(answer) for answer in answers):
             return self._too_wide_for_cells(column)
         height = max(
             ROW_HEIGHT,
@@ -96,6 +105,10 @@ class _Block:
                 answer = filling(answer, self.cell, height)
             cells.append(answer.named(line.cells[column.name][0]) if answer.width else answer)
         return self._band(words, cells, height)
+
+    def _holds(self, answer: Drawing, height: float = float("inf")) -> bool:
+        """Boxes keep clear of the rules, or two rows' would run together."""
+        return answer.width <= self.cell - 1.5 * PADDING * (not _is_open(answer)) and answer.height <= height
 
     def _answers(self, column: Question, room: Room) -> list[Drawing]:
         drawn = {

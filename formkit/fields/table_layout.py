@@ -14,7 +14,7 @@ from formkit.fields.table_lines import BoxedColumns, Line
 from formkit.fields.table_ruled import HEAVY_LINE, ROOMY_WRITING, RuledColumns
 
 MOST_LINES = 3
-"""A row of more lines is hard to follow."""
+"""A row of so many lines is hard to follow, so it must take half the room that the alternative does."""
 
 TALL_HEADER = 45.0
 """Millimetres. Headings that need more are whole questions, which may be better down the side."""
@@ -40,19 +40,21 @@ class TableLayout:
         if split == "pages" and len(self.columns) > 1:
             return self._facing()
         parts = self._parts(2 if split else 1)
-        while (
-            not self._fit(parts)
-            and (split or self.room.may_split)
-            and len(parts) < min(MOST_LINES, len(self.columns))
-        ):
+        if not split and self._fit(parts) and parts[0].header_height <= TALL_HEADER:
+            return self._in_lines(parts)
+        if not (split or self.room.may_split or self._fit(parts)):
+            return [Piece(parts[0].header())]  # enough to tell how much too wide it is
+        if not split and parts[0].width > MOST_LINES * self.room.width:
+            return self._down()
+        while not self._fit(parts) and len(parts) < min(MOST_LINES, len(self.columns)):
             parts = self._parts(len(parts) + 1)
         across = self._in_lines(parts)
-        is_awkward = len(parts) > 1 or not self._fit(parts) or parts[0].header_height > TALL_HEADER
-        if split or not is_awkward or not (self.room.may_split or self._fit(parts)):
+        if split:
             return across
-        return min(
-            across, self._down(), key=lambda own: (width_of(own) > self.room.width + SLACK, _height(own))
-        )
+        down = self._down()
+        if not self._fit(parts) or width_of(down) > self.room.width + SLACK:
+            return min(across, down, key=width_of)
+        return down if _height(down) < _height(across) * (1 + (len(parts) == MOST_LINES)) else across
 
     def _fit(self, parts: list[RuledColumns]) -> bool:
         return all(part.width <= self.room.width + SLACK for part in parts)

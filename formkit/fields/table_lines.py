@@ -124,7 +124,7 @@ class BoxedColumns:
         return Drawing(width, boxes.height).add(boxes, width - boxes.width)  # units stand above units
 
     def _title(self, column: Question, room: Room) -> Drawing:
-        title = self.style.text(column.label, room.width, size=7.5, weight=BOLD, align="centre")
+        title = self.style.text(column.column_label, room.width, size=7.5, weight=BOLD, align="centre")
         return stacked([title, column.hint(room, "centre")], 0, rtl=self.style.rtl, align="centre")
 
     def _least_width(self, column: Question, room: Room) -> float:

@@ -8,8 +8,9 @@ from typing import Literal
 
 from formkit.drawing.shapes import BOX_LINE, Drawing, Place, Rect, Stroke, stacked, turned
 from formkit.drawing.style import BOLD, Label
-from formkit.fields.base import Field, Question, Room
+from formkit.fields.base import USUAL_ROW, Field, Question, Room
 from formkit.fields.grid import HEADER_GREY, OPEN_KINDS, PADDING, filling, tick_cell_width
+from formkit.fields.signature import Signature
 from formkit.fields.table_lines import Line, label_cell, label_width, labels_of, total_title, totals_of
 
 ROW_NUMBERS = 6.0
@@ -57,7 +58,7 @@ class Column:
         style, question = self.style, self.question
         align: Literal["start", "centre"] = "centre" if upright else "start"
         label = style.text(
-            question.label, length, size=TITLE_SIZE, weight=BOLD, align=align, inline=not upright
+            question.column_label, length, size=TITLE_SIZE, weight=BOLD, align=align, inline=not upright
         )
         hint = question.hint(replace(self.room, width=length), align)
         return stacked([label, hint], 0, rtl=style.rtl, align=align)
@@ -144,7 +145,8 @@ class RuledColumns:
     ) -> None:
         self.style, self.room = table.style, room
         self.first = ROW_NUMBERS if table.settings.get("row_numbers", True) else 0
-        self.height = table.settings.get("row_height", room.tallest_row)
+        is_signed = any(isinstance(question, Signature) for question in questions)
+        self.height = table.settings.get("row_height", max(room.tallest_row, USUAL_ROW * is_signed))
         self.columns = self._columns(questions, lines)
         if (height := max(column.least_height() for column in self.columns)) > self.height + 0.01:
             self.height = height

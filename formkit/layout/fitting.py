@@ -187,14 +187,18 @@ class _Setter:
         return [1, min(most, 3)] if most > 1 and asks else [1]
 
     def _fewest_pages(self, ways: Iterable[Way]) -> tuple[Way, Flow] | None:
-        best = None
+        best, too_wide = None, set()
         for way in ways:
+            if way.box_width in too_wide:
+                continue
             if best and len(best[1].pages) == 1:
                 break
             try:
                 flow = self._flow(way)
             except SpecError as error:
                 self._failure = error
+                if any(TOO_WIDE in problem.message for problem in error.problems):
+                    too_wide.add(way.box_width)  # more columns cannot mend that
             else:
                 best = best if best and len(best[1].pages) <= len(flow.pages) else (way, flow)
         return best

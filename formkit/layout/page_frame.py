@@ -207,7 +207,7 @@ class CompactFrame(PageFrame):
     """
 
     quiet_zone: ClassVar[float] = 2.4
-    title_sizes: ClassVar[tuple[float, ...]] = (15, 13, 11, 9.5)
+    title_sizes: ClassVar[tuple[float, ...]] = (15, 13, 11, 9.5, 8)
 
     @property
     def _modules(self) -> int:

@@ -17,7 +17,7 @@ LONG_HINT = 90
 def words_of(spec: Spec, keys: Mapping[Question, Key]) -> dict[Field, Words]:
     fields, style = [field for _, field in walk(spec.children)], spec.style
     skips = skips_of(spec, {field: field.number for field in fields if field.number})
-    first_with: dict[str, str] = {}
+    first_with: dict[str, Field] = {}
     every = {}
     for field in fields:
         words = field.words(Room(0))
@@ -26,8 +26,7 @@ def words_of(spec: Spec, keys: Mapping[Question, Key]) -> dict[Field, Words]:
         if isinstance(field, Question) and field in keys:
             words = words._replace(key=phrase("from_key", style.languages, keys[field].name))
         is_long = style.dense and field.number and len(style.first_wording(words.hint)) > LONG_HINT
-        if is_long and (number := first_with.setdefault(repr(words.hint), field.number)) != field.number:
-            shown = style.numeral(number) if number.isdecimal() else number
-            words = words._replace(hint=phrase("see_note", style.languages, shown))
+        if is_long and (first := first_with.setdefault(repr(words.hint), field)) is not field:
+            words = words._replace(hint=phrase("see_note", style.languages, first.shown_number))
         every[field] = words
     return every

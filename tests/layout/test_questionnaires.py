@@ -88,6 +88,12 @@ def test_a_long_hint_is_printed_once():
     assert (words.count(hint), words.count("See the note at 1")) == (1, 1)
 
 
+def test_a_dense_form_breaks_a_word_that_no_line_can_hold():
+    address = "https://example.org/" + "abcdefghij" * 20
+    layout = layout_of({**AGE, "hint": address}, layout="dense", title="survey_" * 9)
+    assert address in "".join(words_on(layout.drawings[0]))
+
+
 def test_a_note_longer_than_a_page_runs_on():
     assert len(layout_of({"type": "note", "label": "Read this.\n" * 90}, AGE).drawings) == 2
 
