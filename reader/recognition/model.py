@@ -20,6 +20,9 @@ DESCRIPTION = "model.json"
 LINE = "line"
 """Both the view and the only network of a model for open cells."""
 
+CAREFUL_SAY = 0.75
+"""The careful network's weight in a second opinion; the rest is the quick one's."""
+
 OTHER_KINDS = ("number", "word", "letter")
 NOT_DIGITS = ("blank", "void", "other", "letter")
 """A digit model's last classes. Latin letters stand apart, as many are digits of other scripts."""
@@ -147,7 +150,9 @@ class Model:
         """The odds of both networks together, for crops that the quick one gave `first`."""
         if "careful" not in self.description["history"] or not len(crops):
             return first
-        return np.asarray(0.75 * self.careful(crops).odds + 0.25 * first)
+        # As a product, so that the quick network's doubt does not linger where the careful one has none.
+        both = self.careful(crops).odds ** CAREFUL_SAY * first ** (1 - CAREFUL_SAY)
+        return np.asarray(both / both.sum(axis=1, keepdims=True))
 
 
 @lru_cache(maxsize=8)

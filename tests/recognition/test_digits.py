@@ -11,8 +11,11 @@ from formkit.readings import BLANK, NOT_A_DIGIT, VOID
 from reader.evaluation.read_sets import in_boxes, judge
 from reader.recognition.digits import SYMBOLS, digit_reader
 from reader.recognition.model import SHIPPED
+from reader.recognition.same_hand import in_light_of_the_hand
+from reader.recognition.views import show
 from reader.simulation import pen
 from reader.simulation.handwriting import lift, load_handwriting
+from reader.simulation.pen import DIGIT_STYLES
 from reader.simulation.writer import Writer
 from tests.support.hands import DEVANAGARI, written
 from tests.support.office import Office
@@ -153,3 +156,15 @@ def test_a_wrong_handwriting_set_is_explained(tmp_path, arrays, complaint):
 
 def test_all_weights_stay_under_20_mb():
     assert sum(path.stat().st_size for path in SHIPPED.rglob("*")) < 20e6
+
+
+def test_a_hand_does_not_confirm_its_own_mistake():
+    """Four looped 2s that look like 9s to the network: the surest must not vouch for the others."""
+    own = written("pen", 6, [styles[0] for styles in DIGIT_STYLES.values()])
+    looped = written("pen", 4, ["35 13 21 50 72 65 38 19 17 36 68 89"] * 10).images[:4]
+    others = own.subset(own.labels != 2)
+    odds = np.eye(13)[[*others.labels, 9, 9, 9, 9]] * (1 - 13e-5) + 1e-5
+    odds[-4:, 2] = 0.005, 0.08, 0.1, 0.12
+    odds[-4:, 9] -= odds[-4:, 2]
+    views = show("zoomed", in_boxes(np.concatenate([others.images, looped])))
+    assert in_light_of_the_hand(odds, views, "latin")[-3:, 9].max() < 0.97
