@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from math import inf
 from pathlib import Path
 from textwrap import wrap
 from typing import NamedTuple, TypeAlias
@@ -113,7 +114,7 @@ class Style:
     def text(
         self,
         label: Label,
-        width: float = float("inf"),
+        width: float = inf,
         *,
         size: float = 9.5,
         weight: int = REGULAR,
@@ -186,7 +187,7 @@ class Style:
             return advance * face.em <= width - indent + 1e-6
 
         words = re.findall(r"[\S\u00a0]+", text)
-        if self.dense and width > NARROWEST_TO_BREAK:  # a web address, or a line of underscores
+        if self.dense and NARROWEST_TO_BREAK < width < inf:  # a web address, or a line of underscores
             longest = max(LONGEST_WORD, int(width / face.em))
             words = [
                 part
