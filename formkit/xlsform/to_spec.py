@@ -33,6 +33,19 @@ class Imported(NamedTuple):
     remarks: list[Remark]
 
 
+class Offers(NamedTuple):
+    """What there is to choose before an import."""
+
+    languages: list[tuple[str, str]]
+    """Each as its code and its name."""
+
+    usual: list[str]
+    """The codes of those that are printed unless others are asked for."""
+
+    branches: list[tuple[str, str]]
+    """Each as a wish for `only`, and in words."""
+
+
 def import_xlsform(path: Path, languages: Sequence[str] = (), only: Sequence[str] = ()) -> Imported:
     """`languages` are those to print, by name or code, and `only` names a branch as NAME=VALUE."""
     survey = read_survey(path)
@@ -73,14 +86,14 @@ def import_xlsform(path: Path, languages: Sequence[str] = (), only: Sequence[str
     )
 
 
-def branches_of(path: Path) -> list[tuple[str, str]]:
-    """The branches that a form offers, each as a wish for `only` and in words."""
+def offers_of(path: Path) -> Offers:
     tree = read_survey(path).tree
     top, wording = Element.of(tree), Wording(tree)
     choose_fields(top, wording, Taken())
-    return [
+    found = [
         (f"{each.name}={value}", _in_words(each, value, wording)) for each, value in branches.offered(top)
     ]
+    return Offers(wording.offered, wording.languages, found)
 
 
 def _rules(node: object) -> Iterator[str]:

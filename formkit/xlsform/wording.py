@@ -72,8 +72,9 @@ class Wording:
             self._codes[language] = self._code(language, texts[language])
         # A few texts, such as pyxform's own "Other" or the choices alone, are no language of the form.
         most = max(self._translated.values(), default=0)
-        self._offered = [name for name in ranked if self._translated[name] >= TRANSLATED * most] or [UNNAMED]
-        usable = [name for name in self._offered if name not in self.without_font] or self._offered
+        translated = [name for name in ranked if self._translated[name] >= TRANSLATED * most] or [UNNAMED]
+        usable = [name for name in translated if name not in self.without_font] or translated
+        self.offered = [(self._codes.get(name, "en"), name.partition("(")[0].strip()) for name in usable]
         usual = usable[: 2 if lengths.get(usable[0], 0) <= SHORT_FORM else 1]
         self.printed = list(dict.fromkeys(map(self._meant_by, wishes))) or usual
         if len(self.printed) > 2:
@@ -134,17 +135,10 @@ class Wording:
         return every if codes else every[""]
 
     def remarks(self) -> Iterator[tuple[Kind, str]]:
-        usable = [name for name in self._offered if name not in self.without_font]
-        if len(usable) > 1:
-            printed = " and ".join(self.printed)
-            names = ", ".join(
-                self._codes[name] if len(name) < 4 else f"{self._codes[name]} ({name.partition(' (')[0]})"
-                for name in usable
-            )
-            yield (
-                "choice",
-                f"--language, once or twice, chooses among {names}. Printed: {printed}.",
-            )
+        if len(self.offered) > 1:
+            names = ", ".join(code if name == code else f"{code} ({name})" for code, name in self.offered)
+            printed = " and ".join(self.languages)
+            yield "choice", f"--language, once or twice, chooses among {names}. Printed: {printed}."
         for name in self.without_font:
             fix = f'no font for the language {name} comes with formkit. Name one under "fonts" in the spec.'
             yield "changed" if name in self.printed else "left off", fix

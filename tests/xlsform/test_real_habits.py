@@ -9,7 +9,7 @@ from formkit.rules.expressions import Calculation
 from formkit.rules.rulebook import broken_rules
 from formkit.rules.samples import keeping_rules
 from formkit.rules.terms import Names
-from formkit.xlsform.to_spec import branches_of, import_xlsform
+from formkit.xlsform.to_spec import import_xlsform, offers_of
 from reader.sheets.instance_nodes import nodes_in
 from tests.support.xlsforms import Import, grids, save
 
@@ -73,7 +73,7 @@ def test_paper_asks_for_the_day_that_a_tablet_knows(imported):
 @pytest.mark.parametrize("wish", ["isBaby=1", "newborn"])
 def test_a_branch_leaves_out_what_it_rules_out_and_flags_a_stranger(imported, tmp_path, wish):
     form = imported(*DEATHS, choices=DEATH_LISTS, only=[wish])
-    assert branches_of(tmp_path / "form.xlsx") == [("isBaby=1", "It was a newborn")]
+    assert offers_of(tmp_path / "form.xlsx").branches == [("isBaby=1", "It was a newborn")]
     assert (form.said("status"), form.said("years_alone")) == ({("other branch", 8)}, {("other branch", 9)})
     assert "relevant" not in form.fields["cried0"]
     assert (form.spec.id, form.data["xlsform"]["id"]) == ("form-isBaby-1", "form")
