@@ -24,9 +24,6 @@ ARCHIVE = ROOT / "dist" / "formkit-windows.zip"
 PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
 """The download gets this script's own Python version, so that the script can compile its byte code."""
 
-FOR_OLD_PROCESSORS = "numpy>=2.3,<2.4"
-"""Later NumPy needs instructions that a Core 2 Duo lacks."""
-
 UNUSED_PACKAGES = {"ca-certificates", "packaging", "pip", "setuptools", "tk", "tzdata", "vc", "wheel"}
 UNUSED_FILES = (
     "DLLs/_test*", "DLLs/_tkinter.pyd", "Lib/ensurepip", "Lib/idlelib", "Lib/lib2to3", "Lib/test",
@@ -113,10 +110,7 @@ def _part_of(distribution: Distribution) -> Part:
 def add_libraries(packages: Path, scratch: Path) -> list[Part]:
     """formkit, and the versions of its libraries that the tests ran with."""
     run("uv", "build", "--quiet", "--wheel", "--out-dir", scratch)
-    pins = (ROOT / "constraints.txt").read_text(encoding="utf-8").splitlines()
-    constraints = scratch / "constraints.txt"
-    constraints.write_text("\n".join([*(p for p in pins if not p.startswith("numpy=")), FOR_OLD_PROCESSORS]))
-    parts = install(packages, "--constraints", constraints, *scratch.glob("formkit-*.whl"))
+    parts = install(packages, "--constraints", ROOT / "constraints.txt", *scratch.glob("formkit-*.whl"))
     for note in packages.glob("*.dist-info/direct_url.json"):  # it names a folder of this computer
         note.unlink()
     return parts
