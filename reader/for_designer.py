@@ -1,7 +1,7 @@
 """The reader as the designer page uses it. Imports wait until needed, so that the page opens fast."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import partial
@@ -14,6 +14,10 @@ from formkit.plugins import load_plugin
 from reader.arrays import Grey
 
 TRIAL_SHEETS, TRIAL_DPI = 3, 200
+
+
+def _told(counts: Mapping[str, int], notes: list[str]) -> list[str]:
+    return [*(f"{what[0].upper()}{what[1:]}: {count:,}." for what, count in counts.items() if count), *notes]
 
 
 @dataclass(frozen=True)
@@ -80,15 +84,31 @@ class ReaderForDesigner:
                     raise
         return results / name
 
-    def export(self, results: Path, format: str, out: Path) -> list[str]:
+    def export(self, results: Path, format: str, out: Path, options: Json) -> list[str]:
         from reader import api
 
         with api.Results(results) as opened:
-            exported = opened.export(format, out)
-        return [
-            *(f"{what.capitalize()}: {count:,}." for what, count in exported.counts.items() if count),
-            *exported.notes,
-        ]
+            exported = opened.export(format, out, api.ExportOptions(**options))
+        return _told(exported.counts, exported.notes)
+
+    def plan_send(self, results: Path, options: Json) -> Json:
+        from reader import api
+
+        with api.Results(results) as opened:
+            plan = opened.plan_send(api.SendOptions(**options))
+        return {"where": plan.where, "empty": plan.empty, "notes": _told(plan.counts, plan.notes)}
+
+    def send(self, results: Path, options: Json, secret: str, progress: Progress) -> Json:
+        from reader import api
+
+        self._load_plugins()
+        with api.Results(results) as opened:
+            report = opened.send(api.SendOptions(**options), secret, partial(progress, "Sending"))
+        return {
+            "complete": report.complete,
+            "refused": report.refused,
+            "notes": _told(report.counts, report.notes),
+        }
 
     def review(self, results: Path, back: str) -> AbstractContextManager[WSGIApplication]:
         from reader.review.app import review_app

@@ -10,7 +10,8 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Flask, Response, abort, request, send_file
 
-from formkit.designer import editor, housekeeping, print_runs, scans, start_page
+from formkit.designer import delivering, editor, housekeeping, print_runs, scans, start_page
+from formkit.designer.messages import without_options
 from formkit.designer.palette import screen_words
 from formkit.designer.preview import page_picture, png
 from formkit.designer.projects import SPEC, project_in
@@ -51,7 +52,13 @@ HANDLERS: dict[str, Callable[[Studio, Request], Json]] = {
     "try-out": scans.try_out,
     "status": scans.status,
     "stop": scans.stop,
-    "export": scans.export,
+    "export": delivering.export,
+    "draft-mapping": delivering.draft_mapping,
+    "keep-mapping": delivering.keep_mapping,
+    "destination": delivering.destination,
+    "plan": delivering.plan,
+    "send": delivering.send,
+    "sending": delivering.sending,
     "set-aside": scans.set_aside,
 }
 NARROWEST_PREVIEW, WIDEST_PREVIEW = 200, 2500
@@ -98,7 +105,10 @@ def _routed(studio: Studio) -> Flask:
 
     @app.post("/api/<name>")
     def call(name: str) -> Json:
-        return (HANDLERS.get(name) or abort(404))(studio, Request(studio, request.get_json()))
+        try:
+            return (HANDLERS.get(name) or abort(404))(studio, Request(studio, request.get_json()))
+        except InputError as error:
+            raise InputError(without_options(str(error))) from error
 
     @app.post("/upload/<id>/<int:offset>")
     def upload(id: str, offset: int) -> Json:

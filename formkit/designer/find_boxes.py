@@ -26,7 +26,7 @@ def find_boxes(page: NDArray[np.uint8]) -> list[Outline]:
     found = _innermost(_without_letters(found, levels[1], MM))
     found += _hidden(found, levels[-1])
     return sorted(
-        (Outline(*(round(value / scale) for value in box[:4]), box.round) for box in found),  # type: ignore[call-arg]
+        (Outline._make([*(round(value / scale) for value in box[:4]), box.round]) for box in found),
         key=lambda box: (box.y, box.x),
     )
 

@@ -7,23 +7,27 @@ from collections.abc import Callable
 from multiprocessing.connection import Connection
 from multiprocessing.synchronize import Event
 
+from formkit.designer.messages import without_options
 from formkit.designer.reader_port import Progress
 from formkit.errors import InputError, print_without_values
 from formkit.files import Json
 
-CRASHED = "The work broke off. What was read so far is kept: drop the same scans in again to carry on."
-STOPPED = "Stopped. What was read so far is kept: drop the same scans in again to carry on."
+CRASHED, STOPPED = "The work broke off.", "Stopped."
+DROP_AGAIN = "What was read so far is kept: drop the same scans in again to carry on."
 
 
 class Job:
     """`work` must be picklable. `state` is what the page is told."""
 
     def __init__(
-        self, work: Callable[[Progress], Json], tidy_up: Callable[[], object] = lambda: None
+        self,
+        work: Callable[[Progress], Json],
+        tidy_up: Callable[[], object] = lambda: None,
+        carry_on: str = DROP_AGAIN,
     ) -> None:
         context = multiprocessing.get_context("spawn")
         self.state: Json = {"running": True, "stage": "Starting", "done": 0, "total": 0}
-        self._stop, self._tidy_up = context.Event(), tidy_up
+        self._stop, self._tidy_up, self._carry_on = context.Event(), tidy_up, carry_on
         news, sender = context.Pipe(duplex=False)
         self._process = context.Process(target=_run, args=(work, sender, self._stop))
         self._process.start()
@@ -40,6 +44,10 @@ class Job:
                 message = {"error": CRASHED}
         self._process.join()
         self._tidy_up()
+        if error := message.get("error"):
+            message["error"] = (
+                f"{error} {self._carry_on}" if error in (CRASHED, STOPPED) else without_options(error)
+            )
         self.state = {"running": False, **message}
 
     def stop(self) -> None:

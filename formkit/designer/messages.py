@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from formkit.checker import FIELD_PATH
-from formkit.designer.words import KEYS, TYPES
+from formkit.designer.words import KEYS, OPTIONS, TYPES
 from formkit.errors import Problem
 from formkit.files import Json
 
@@ -26,8 +26,20 @@ REWORDED = {
     r"name a font file that has it under (“[^”]+”)": r"choose one in “Form settings”, under \1",
     r"^(is|has|needs|leaves|add|lies|cannot) ": r"This \1 ",
 }
+AROUND_AN_OPTION = {"": "{}", "Give ": "Under {}, give", "give ": "under {} give", "with ": "under {}"}
 QUOTED = re.compile(r'"(\w+)"(?:: (true|false|"\w+"))?|`(\w+)`')
 SENTENCES = re.compile(r"(?<=\.) (?=[A-Z])")
+
+
+def without_options(message: str) -> str:
+    """A command's option becomes the box or button that stands for it."""
+
+    def box(found: re.Match[str]) -> str:
+        if (title := OPTIONS.get(found[2].replace("-", "_"))) is None:
+            return found[0]
+        return AROUND_AN_OPTION[found[1] or ""].format(f"“{title}”")
+
+    return re.sub(r"([Gg]ive |with )?--([a-z-]+)", box, message)
 
 
 def titles_in(schema: Any) -> dict[str, str]:

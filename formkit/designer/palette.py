@@ -44,7 +44,7 @@ def printable_languages(fonts: Fonts = ()) -> list[str]:
 
 
 def screen_words() -> Json:
-    named = {name: getattr(words, name) for name in ("TYPES", "KEYS", "VALUES", "NUMERALS")}
+    named = {name: getattr(words, name) for name in ("TYPES", "KEYS", "VALUES", "NUMERALS", "OPTIONS")}
     return named | {"LANGUAGES": printable_languages()}
 
 

@@ -16,7 +16,7 @@ Progress: TypeAlias = Callable[[str, int, int], None]
 
 
 class Reader(Protocol):
-    """It is pickled, because `read` and `try_out` run in a process of their own."""
+    """It is pickled, because `read`, `try_out` and `send` run in a process of their own."""
 
     def load_reference(self, path: Path) -> list[NDArray[np.uint8]]: ...
 
@@ -32,7 +32,13 @@ class Reader(Protocol):
     def published(self, results: Path, name: str) -> Path:
         """A file of a results folder, brought up to date."""
 
-    def export(self, results: Path, format: str, out: Path) -> list[str]:
+    def export(self, results: Path, format: str, out: Path, options: Json) -> list[str]:
         """Returns what to tell the user."""
+
+    def plan_send(self, results: Path, options: Json) -> Json:
+        """Where it would go, and what. It connects to nothing."""
+
+    def send(self, results: Path, options: Json, secret: str, progress: Progress) -> Json:
+        """Returns what the server took and refused."""
 
     def review(self, results: Path, back: str) -> AbstractContextManager[WSGIApplication]: ...

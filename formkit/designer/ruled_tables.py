@@ -3,7 +3,7 @@
 Each rule is followed in short steps, so a page may be askew, seen at an angle, or curved by its binding.
 """
 
-from itertools import groupby, pairwise
+from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias
 
 import cv2
@@ -28,10 +28,9 @@ MARGIN_MM = 25
 NARROWEST_CELL_MM = 2.8
 """Rules that are closer together are one double rule."""
 
-WIDEST_DIGIT_BOX_MM = 10
 FEWEST_ROWS, FEWEST_COLUMNS = 3, 2
-LONG = 0.85
-"""Share of the longest rule's length from which a line crosses the whole table."""
+LONG = 0.75
+"""Share of the usual rule's length from which a line crosses the whole table."""
 
 UNBROKEN = 0.94
 """Share of a cell's side that a rule covers. The side of a box inside the cell covers less."""
@@ -58,6 +57,20 @@ class RuledTable(NamedTuple):
     """How many of the rows look like headings, and like totals."""
 
 
+class Grid(NamedTuple):
+    """The arrays are by row and column."""
+
+    cells: NDArray[Any]
+    ruled: NDArray[Any]
+    """Whether a cell has a rule on its left."""
+
+    footed: NDArray[Any]
+    """Whether it has one at least at its foot, as the lower of two headings does."""
+
+    headed: bool
+    """False if the columns' rules go on above it: the drag began below the headings."""
+
+
 def find_table(page: NDArray[np.uint8], drag: Box) -> RuledTable | None:
     """The table whose cells have their middles in `drag`. Boxes are in the page's pixels."""
     working, scale = working_copy(page)
@@ -72,28 +85,27 @@ def find_table(page: NDArray[np.uint8], drag: Box) -> RuledTable | None:
     grid = _grid(pale, (left, right), (top, bottom))
     if grid is None:
         return None
-    cells, ruled, headed = grid
+    cells, ruled, footed, headed = grid
     inked = np.array([[_is_inked(dark, cell) for cell in row] for row in cells])
     head, foot = _head_and_foot(cells, ruled, inked, may_have_heading=headed)
     boxes = np.round((cells + np.r_[origin, 0, 0]) / scale).astype(int)
     columns = [
         Column(
-            [[tuple(box) for box in row] for row in boxes[:, span].tolist()],
+            [[tuple(box) for box in row] for row in _even_or_one(boxes[:, span]).tolist()],
             bool(inked[head : len(cells) - foot, span].any(axis=1).mean() > 0.9),
         )
-        for span in _spans(cells, ruled, head)
+        for span in _spans(footed, head)
     ]
     return RuledTable(columns, head, foot) if len(columns) >= FEWEST_COLUMNS else None
 
 
-def _grid(
-    ink: Mask, across: tuple[float, float], down: tuple[float, float]
-) -> tuple[NDArray[Any], NDArray[Any], bool] | None:
-    """The cells by row and column, which of them have a rule on their left, and whether the top is in."""
+def _grid(ink: Mask, across: tuple[float, float], down: tuple[float, float]) -> Grid | None:
     level, upright = _straight(ink), _straight(ink.T)
     rows = _followed(level, *across)
     lengths = [_along(level, rule)[_within(*across)].sum() for rule in rows]
-    rows = _apart([rule for rule, length in zip(rows, lengths, strict=True) if length > LONG * max(lengths)])
+    # A frame around the page may be longer, but a table has several rules of one length.
+    usual = sorted(_along(level, rule)[_within(*across)].sum() for rule in _apart(rows))[-FEWEST_ROWS - 1 :]
+    rows = _apart([rule for rule, length in zip(rows, lengths, strict=True) if length > LONG * usual[0]])
     rows = _around(rows, across, down)
     if len(rows) <= FEWEST_ROWS:
         return None
@@ -106,20 +118,16 @@ def _grid(
     if len(columns) <= FEWEST_COLUMNS:
         return None
     ruled = np.array([_sides(upright, rule, rows) for rule in columns[:-1]]).T
-    # A line under the title, or a second table, is not joined to this one by its columns.
-    joined = ruled[:, 1:].mean(axis=1) > 0.25
-    runs = [list(run) for inside, run in groupby(range(len(joined)), joined.__getitem__) if inside]
-    kept = max(runs, key=len, default=[])
-    if len(kept) < FEWEST_ROWS:
+    # The columns do not run through a band under the title, or through a section's heading.
+    kept = ruled[:, 1:].mean(axis=1) > 0.25
+    if kept.sum() < FEWEST_ROWS:
         return None
-    corners = np.array(
-        [[_crossing(row, column) for column in columns] for row in rows[kept[0] : kept[-1] + 2]]
-    )
+    corners = np.array([[_crossing(row, column) for column in columns] for row in rows])
     x, y = (corners[:-1, :, 0] + corners[1:, :, 0]) / 2, (corners[:, :-1, 1] + corners[:, 1:, 1]) / 2
     cells = np.dstack([x[:, :-1], y[:-1], np.diff(x, axis=1), np.diff(y, axis=0)])
-    above = [rows[kept[0]] - 1.5 * NARROWEST_CELL_MM * MM, rows[kept[0]]]
-    goes_on = np.mean([_sides(upright, rule, above)[0] for rule in columns[1:-1]]) > 0.5
-    return cells, ruled[kept], not goes_on
+    strips = [edge for row in rows for edge in (row - NARROWEST_CELL_MM * MM, row)]
+    above = np.array([_sides(upright, rule, strips)[::2] for rule in columns[:-1]]).T
+    return Grid(cells[kept], ruled[kept], above[1:][kept], bool(above[kept.argmax(), 1:].mean() < 0.5))
 
 
 def _within(start: float, end: float) -> slice:
@@ -220,18 +228,23 @@ def _head_and_foot(
     cells: NDArray[Any], ruled: NDArray[Any], inked: NDArray[Any], *, may_have_heading: bool
 ) -> tuple[int, int]:
     heights = np.median(cells[..., 3], axis=1)
-    missing = (ruled.mean(axis=0) > 0.5) & ~ruled
-    odd = (abs(heights / np.median(heights) - 1) > UNLIKE) | (missing.mean(axis=1) > 0.15)
-    odd[0] |= may_have_heading and inked[0].mean() > 0.5
+    missing = (ruled.mean(axis=0) > 0.75) & ~ruled
+    odd = (abs(heights / np.median(heights) - 1) > UNLIKE) | (missing.mean(axis=1) > 0.25)
+    odd[0] |= may_have_heading and inked[0].mean() > 0.3
     return (int(odd.argmin()), int(odd[::-1].argmin())) if not odd.all() else (0, 0)
 
 
-def _spans(cells: NDArray[Any], ruled: NDArray[Any], head: int) -> list[slice]:
-    """Narrow cells under one heading are the digit boxes of one column."""
-    narrow = np.median(cells[..., 2], axis=0) < WIDEST_DIGIT_BOX_MM * MM
-    starts = [
-        index
-        for index in range(len(narrow))
-        if not (index and head and narrow[index - 1] and narrow[index] and not ruled[head - 1, index])
-    ]
-    return [slice(*ends) for ends in pairwise([*starts, len(narrow)])]
+def _spans(footed: NDArray[Any], head: int) -> list[slice]:
+    """The cells under one heading are the digit boxes of one column."""
+    starts = [0, *(np.flatnonzero(footed[head - 1, 1:] | (head == 0)) + 1)]
+    return [slice(*ends) for ends in pairwise([*starts, footed.shape[1]])]
+
+
+def _even_or_one(boxes: NDArray[Any]) -> NDArray[Any]:
+    """Uneven parts are no digit boxes, but the sides of some boxes that stand close inside the cell."""
+    widths = np.median(boxes[..., 2], axis=0)
+    if np.ptp(widths) <= UNLIKE * widths.max():
+        return boxes
+    whole = boxes[:, :1].copy()
+    whole[:, 0, 1], whole[:, 0, 2] = boxes[..., 1].mean(axis=1), boxes[..., 2].sum(axis=1)
+    return whole

@@ -1,6 +1,5 @@
 """The requests that read real or made-up scans, and say how the results stand."""
 
-import secrets
 import shutil
 from datetime import datetime
 from functools import partial
@@ -16,7 +15,6 @@ from formkit.files import Json
 from formkit.printing.build import build
 
 TRIAL_COPIES = 3
-EXPORTS = {"odk": ".zip"}
 
 
 def read(studio: Studio, request: Request) -> Json:
@@ -73,14 +71,6 @@ def stop(studio: Studio, request: Request) -> Json:
     if job := studio.jobs.get(request.results):
         job.stop()
     return {}
-
-
-def export(studio: Studio, request: Request) -> Json:
-    if (format := request.text("format")) not in EXPORTS:
-        raise InputError("There is no such export. Reload the page.")
-    name = f"{request.project.stem}-{format}-{datetime.now():%Y-%m-%d-%H%M%S}{EXPORTS[format]}"
-    file = studio.uploads.reserve(id := secrets.token_hex(8), name)
-    return {"id": id, "name": file.name, "notes": studio.reader.export(request.results, format, file)}
 
 
 def set_aside(studio: Studio, request: Request) -> Json:

@@ -28,7 +28,8 @@ class Studio:
         """The version of each form that its trial was made from."""
 
         self.jobs: dict[Path, Job] = {}
-        """By the results folder that they write."""
+        self.sendings: dict[Path, Job] = {}
+        """Both by their results folder."""
 
         self._reviews: dict[Path, tuple[WSGIApplication, ExitStack]] = {}
 
@@ -57,6 +58,8 @@ class Studio:
     def release(self, project: Project) -> None:
         """Let go of a form's results, so that their folder can be moved."""
         self.refuse_if_busy(project.results)
+        if (sending := self.sendings.get(project.results)) and sending.state["running"]:
+            raise InputError("The results are being sent. Wait for that, or stop it.")
         self.close_review(project.results)
         self.jobs.pop(project.results, None)
 
@@ -65,7 +68,7 @@ class Studio:
             stack.callback(self.uploads.close)
             for results in self._reviews:
                 stack.callback(self.close_review, results)
-            for job in self.jobs.values():
+            for job in (*self.jobs.values(), *self.sendings.values()):
                 stack.callback(job.close)
 
 

@@ -151,6 +151,18 @@ NUMERALS = {
     "urdu": "Urdu",
     "arabic": "Arabic ٤٥٦",
 }
+OPTIONS = {
+    "url": "Address of the server",
+    "user": "User name or e-mail",
+    "project": "Project number",
+    "odk_id": "Id on the server",
+    "odk_version": "Version on the server",
+    "submission_url": "Address that tablets send to",
+    "period": "Only this period",
+    "afresh": "The server has none of the earlier files",
+}
+"""The boxes that stand for options of `formkit send` and `formkit export`."""
+
 LETTER_OF = {
     **dict.fromkeys(("en", "fr", "es", "pt", "sw", "so", "ha", "id", "tr"), "a"),
     **dict.fromkeys(("hi", "ne", "mr"), "क"),

@@ -22,7 +22,9 @@ def worn(pixels, page, rng):
     soft = cv2.GaussianBlur(cv2.warpAffine(pixels, turn, (width, height), borderValue=255), (0, 0), 0.7)
     lit = soft * np.linspace(0.65, 0.95, width) + rng.normal(0, 4, pixels.shape)
     boxes = (
-        np.array([cell.box for cell in page.cells if cell.kind in ("digit", "mark")]) * width / page.size[0]
+        np.array([cell.box for cell in page.cells if cell.kind not in ("image", "code", "word")])
+        * width
+        / page.size[0]
     )
     boxes[:, :2] = (boxes[:, :2] + boxes[:, 2:] / 2) @ turn[:, :2].T + turn[:, 2] - boxes[:, 2:] / 2
     return lit.clip(0, 255).astype(np.uint8), boxes

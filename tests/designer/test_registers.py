@@ -45,6 +45,13 @@ def test_a_rough_drag_over_a_part_takes_the_cells_whose_middles_it_holds():
     assert (table.head, shape_of(table)) == (0, (5, [1, 1, 1]))
 
 
+def test_a_band_that_heads_a_section_is_no_row():
+    page, levels = register(), registers.LEVELS
+    for row in (1, 8):
+        page[levels[row] + 1 : levels[row + 1] - 1, registers.LEFT + 2 : registers.EDGES[-1] - 2] = 255
+    assert shape_of(find_table(page, WHOLE)) == (ROWS - 2, [1, 1, 1, 1, 4, 1])
+
+
 @pytest.mark.parametrize(
     "drag", [(100, 60, 1000, 170), (100, 1300, 1000, 400), (0, 0, 0, 0), (5000, 0, 90, 90)]
 )

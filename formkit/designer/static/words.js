@@ -2,7 +2,7 @@
 
 import { api } from "./kit.js";
 
-export const { TYPES, KEYS, VALUES, NUMERALS, LANGUAGES } = await api("words");
+export const { TYPES, KEYS, VALUES, NUMERALS, OPTIONS, LANGUAGES } = await api("words");
 
 export const plain = (word) =>
   String(word)
