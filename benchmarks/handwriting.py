@@ -125,8 +125,10 @@ def tally_number(sheet_page: OpenPage, path: str, true: str) -> Counter:
 def measure_pages(options) -> None:
     print("| Stack | Threshold | Pages | Digits | Wrong | Numbers right | Digits pointed at "
           "| Numbers flagged | Digits wrong and unflagged |\n" + "|---" * 9 + "|")  # fmt: skip
-    stacks = {capture: rosters.stack(options, capture) for capture in ("flatbed", "phone")}
-    stacks |= {name: field_stack(options, name) for name in ("latin-kerala", "latin-congo")}
+    stacks = {
+        name: rosters.stack(options, name) if name in CAPTURES else field_stack(options, name)
+        for name in options.stacks
+    }
     for name, folder in stacks.items():
         for threshold in options.thresholds:
             t = tally_pages(rosters.roster(options), folder, options.model, threshold)
@@ -241,6 +243,7 @@ def main() -> None:
     parser.add_argument(
         "--count", type=int, default=100, help="pages in a stack; half as many of field hands"
     )
+    parser.add_argument("--stacks", nargs="+", default=["flatbed", "phone", "latin-kerala", "latin-congo"])
     parser.add_argument("--thresholds", type=float, nargs="+", default=[REVIEW_BELOW.default])
     parser.add_argument("--fonts", type=Path, nargs="+", help="handwriting fonts, to write letters with")
     options = parser.parse_args()

@@ -157,7 +157,7 @@ def own_writing(dark: Grey, printed: Printed) -> Found | None:
     own, spills = _share_out(parts, stats, rows, columns)
     if not own.any():
         return None
-    ink = own.view(np.uint8).take(parts)
+    ink = own.view(np.uint8).take(np.asarray(parts, np.int32))
     left, top, width, height = cv2.boundingRect(ink)
     box = np.s_[max(0, top - 3) : top + height + 3, max(0, left - 8) : left + width + 8]
     foreign = cv2.dilate(solid[box], bar(3, 3)) | printed.other[box] | (upright[box] > STROKE // 2)
@@ -170,5 +170,7 @@ def own_writing(dark: Grey, printed: Printed) -> Found | None:
     line = level[middle, left : left + width][printed.rows[middle] < STROKE]
     struck = height > TAIL * LINE and line.size and _means(line, 1).max() > 0.4 * strength
     spare = max(round(0.2 * height), (round(0.7 * LINE) - len(clean)) // 2)
-    framed = (cv2.copyMakeBorder(part, spare, spare, 0, 0, cv2.BORDER_CONSTANT) for part in (clean, ink[box]))
-    return Found(*framed, strength=strength / 255, spills=spills, struck=bool(struck))
+    shown, strokes = (
+        cv2.copyMakeBorder(part, spare, spare, 0, 0, cv2.BORDER_CONSTANT) for part in (clean, ink[box])
+    )
+    return Found(shown, strokes, strength / 255, spills, bool(struck))
