@@ -1,12 +1,11 @@
 """Turns a rule's tree into a function of a sheet's values, refusing whatever cannot make sense."""
 
 import ast
-import operator
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from decimal import Decimal
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 from formkit.errors import InputError, suggest
 from formkit.fields import Question
@@ -15,6 +14,18 @@ from formkit.fields.tally import Tally
 from formkit.files import Json
 from formkit.readings import UNTYPED
 from formkit.rules.functions import CASTS, FUNCTIONS, cast, joined_text
+from formkit.rules.operators import (
+    AGGREGATES,
+    ARITHMETIC,
+    COMPARISONS,
+    Column,
+    aggregate,
+    count_of,
+    either,
+    joined,
+    numbered,
+    own_row,
+)
 from formkit.rules.syntax import parse, refuse_depth
 from formkit.rules.terms import (
     KINDS,
@@ -33,26 +44,6 @@ from formkit.rules.terms import (
     is_answered,
 )
 
-COMPARISONS: dict[type, Callable[[Any, Any], bool]] = {
-    ast.Eq: operator.eq,
-    ast.NotEq: operator.ne,
-    ast.Lt: operator.lt,
-    ast.LtE: operator.le,
-    ast.Gt: operator.gt,
-    ast.GtE: operator.ge,
-}
-ARITHMETIC: dict[type, Callable[[Any, Any], Any]] = {
-    ast.Add: operator.add,
-    ast.Sub: operator.sub,
-    ast.Mult: operator.mul,
-    ast.Div: operator.truediv,
-    ast.Mod: operator.mod,
-}
-AGGREGATES: dict[str, Callable[[list[Decimal]], Decimal]] = {
-    "sum": lambda all_: sum(all_, Decimal(0)),
-    "min": min,
-    "max": max,
-}
 USAGES = {
     **dict.fromkeys((*AGGREGATES, "count", "filled", *CASTS), "field"),
     "selected": "field, 'option'",
@@ -71,13 +62,6 @@ USAGES = {
 """Each function, with what goes between its brackets."""
 
 EXAMPLES = {"date": "'2025-03-21'", "time": "'08:30'", "number": "15, without quotes"}
-
-
-class Column(NamedTuple):
-    """What a sum or a count runs over: a table's column, or a single value."""
-
-    term: Term
-    rows: Callable[[Values, int], list[int]]
 
 
 class Expression:
@@ -166,17 +150,17 @@ class Expression:
             case ast.UnaryOp(ast.USub(), operand):
                 return self._arithmetic(ast.Constant(0), ast.Sub, operand)
             case ast.BoolOp(joiner, operands):
-                return _joined([self._truth(operand) for operand in operands], isinstance(joiner, ast.Or))
+                return joined([self._truth(operand) for operand in operands], isinstance(joiner, ast.Or))
             case ast.BinOp(left, sign, right) if type(sign) in ARITHMETIC:
                 return self._arithmetic(left, type(sign), right)
             case ast.Compare(left, [ast.In() | ast.NotIn() as sign], [ast.List(items) | ast.Tuple(items)]):
                 among = isinstance(sign, ast.In)
-                return _joined([self._compare(left, ast.Eq if among else ast.NotEq, i) for i in items], among)
+                return joined([self._compare(left, ast.Eq if among else ast.NotEq, i) for i in items], among)
             case ast.Compare(left, signs, others) if all(type(sign) in COMPARISONS for sign in signs):
                 links = zip(pairwise([left, *others]), signs, strict=True)
-                return _joined([self._compare(a, type(sign), b) for (a, b), sign in links], False)
+                return joined([self._compare(a, type(sign), b) for (a, b), sign in links], False)
             case ast.IfExp(test, then, otherwise):
-                return _either(self._truth(test), *self._alike(self._term(then), self._term(otherwise)))
+                return either(self._truth(test), *self._alike(self._term(then), self._term(otherwise)))
             case ast.Call(ast.Name(function), arguments, []):
                 return self._call(function, arguments)
         raise InputError(
@@ -228,7 +212,7 @@ class Expression:
 
     def _filled(self, node: ast.expr) -> Term:
         if self._parsed.name(node) and isinstance(reference := self._single(node), Reference):
-            return Term(TRUTH, lambda values, row: _count(reference, values, row) > 0)
+            return Term(TRUTH, lambda values, row: count_of(reference, values, row) > 0)
         get = self._term(node).get
         return Term(TRUTH, lambda *at: get(*at) is not None)
 
@@ -272,7 +256,7 @@ class Expression:
                 return Term("text", lambda *at: table.get(find(*at)) or None)
             case "coalesce", [first, second]:
                 then, otherwise = self._alike(self._term(first), self._term(second))
-                return _either(Term(TRUTH, lambda *at: then.get(*at) is not None), then, otherwise)
+                return either(Term(TRUTH, lambda *at: then.get(*at) is not None), then, otherwise)
             case "concat", [_, *_]:
                 parts = [cast(self._term(each), "text").get for each in arguments]
                 return Term("text", lambda *at: joined_text("", [part(*at) or "" for part in parts]))
@@ -302,9 +286,9 @@ class Expression:
                 return Term("number", lambda *at: Decimal(len(rows(*at))))
             case "sum_if", [ast.Attribute(table) as field, condition]:
                 rows = self._rows_where(str(self._parsed.name(table)), condition)
-                return _aggregate("sum", [self._column(field)._replace(rows=rows)])
+                return aggregate("sum", [self._column(field)._replace(rows=rows)])
             case "sum" | "min" | "max", [_, *_]:
-                return _aggregate(function, [self._column(each, function == "sum") for each in arguments])
+                return aggregate(function, [self._column(each, function == "sum") for each in arguments])
             case "in_row", [ast.Attribute() as field, number]:
                 (term, rows), wanted = self._column(field), self._as(self._term(number), "number").get
                 return Term(
@@ -320,16 +304,16 @@ class Expression:
 
     def _count(self, node: ast.expr) -> Term:
         if self._parsed.name(node) and isinstance(found := self._reference(node), Reference):
-            return Term("number", lambda values, row: Decimal(_count(found, values, row)))
+            return Term("number", lambda values, row: Decimal(count_of(found, values, row)))
         term, rows = self._column(node)
-        if rows is _own_row:
+        if rows is own_row:
             words = cast(term, "text").get
             return Term("number", lambda *at: Decimal(len((words(*at) or "").split())))
         return Term("number", lambda v, r: Decimal(sum(term.get(v, n) is not None for n in rows(v, r))))
 
     def _column(self, node: ast.expr, unused_rows_too: bool = False) -> Column:
         if not (name := self._parsed.name(node)) or not (found := self._reference(node)).whole_column:
-            return Column(self._term(node), _own_row)
+            return Column(self._term(node), own_row)
         if isinstance(found, Calculated):
             return Column(found.term, self._rows_in_use(str(found.table)))
         every = list(found.paths)
@@ -425,7 +409,7 @@ class Expression:
         question = term.question
         if kind == "number" and isinstance(question, Choice):
             if any(converts(value, kind) for value, _ in question.options):
-                return Term(kind, lambda *at: _numbered(term.get(*at)))
+                return Term(kind, lambda *at: numbered(term.get(*at)))
         elif kind == "number" and question and question.value_type == "identifier":
             self.reckoned[question] = kind
             return Term(kind, lambda *at: converted(term.get(*at) or "", kind))
@@ -491,71 +475,8 @@ def prepare_calculations(names: Names) -> None:
             add_calculation(waiting.pop(), names)
 
 
-def _own_row(_: Values, row: int) -> list[int]:
-    return [row]
-
-
 def _is_text(node: ast.expr | None) -> bool:
     return isinstance(node, ast.Constant) and isinstance(node.value, str)
-
-
-def _numbered(options: str | None) -> Decimal | None:
-    """An option that is no number, such as "unsure", is like a blank. Several say nothing."""
-    if options and " " in options:
-        raise UndecidableError
-    return Decimal(options) if options and converts(options, "number") else None
-
-
-def _aggregate(function: str, columns: list[Column]) -> Term:
-    kind, *others = {column.term.kind for column in columns}
-    if others or kind in ("text", TRUTH) or (function == "sum" and kind != "number"):
-        raise InputError(f'{function}() needs "number" or "tally" fields. For ticks, use count().')
-
-    def get(values: Values, own: int) -> Decimal | None:
-        every = (term.get(values, row) for term, rows in columns for row in rows(values, own))
-        found = [value for value in every if value is not None]
-        return AGGREGATES[function](found) if found or function == "sum" else None
-
-    return Term(kind, get)
-
-
-def _either(test: Term, then: Term, otherwise: Term) -> Term:
-    def get(values: Values, row: int) -> Any:
-        truth = test.get(values, row)
-        return None if truth is None else (then if truth else otherwise).get(values, row)
-
-    return Term(then.kind, get)
-
-
-def _joined(terms: list[Term], decisive: bool) -> Term:
-    """`or` if one true term decides, `and` if one false term does, even if another is not known."""
-    getters = [term.get for term in terms]
-
-    def get(values: Values, row: int) -> bool | None:
-        verdict: bool | None = not decisive
-        known = True
-        for each in getters:
-            try:
-                if (truth := each(values, row)) is decisive:
-                    return decisive
-                verdict = None if truth is None else verdict
-            except (UndecidableError, ArithmeticError):
-                known = False
-        if not known:
-            raise UndecidableError
-        return verdict
-
-    return terms[0] if len(terms) == 1 else Term(TRUTH, get)
-
-
-def _count(reference: Reference, values: Values, row: int) -> int:
-    """How many cells of a column are filled in, or how many options of one choice are marked."""
-    found = [values.get(path) for path in reference.paths_from(row)]
-    if None in found:
-        raise UndecidableError
-    if reference.question.value_type == "options" and not reference.whole_column:
-        return len(str(found[0]).split())
-    return sum(is_answered(reference.question, str(value)) for value in found)
 
 
 def _refuse_unknown_option(field: Term, option: str) -> None:

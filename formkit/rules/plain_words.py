@@ -171,7 +171,7 @@ class PlainWords:
                 else:
                     each = [self._words(part, inner=True) for part in parts]
                     words = reduce(lambda a, b: self.say(joiner, a, b), each)
-                return f"({words})" if inner else words
+                return (f"[{words}]" if "(" in words else f"({words})") if inner else words
         return clause if isinstance(clause, str) else ""
 
     def _field(self, part: Part) -> Question | None:

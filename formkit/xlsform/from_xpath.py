@@ -153,11 +153,13 @@ class Rewriter:
             return self.unknown(_shown(node), "ODK cannot reckon with a time without decimal-time()")
         return value
 
+    def _find(self, path: str) -> tuple[Element, bool] | None:
+        return self.form.find(path, self.owner if path.startswith("current(") else self.within or self.owner)
+
     def _path(self, path: str) -> Value:
         if self.choice is not None and re.fullmatch(r"[\w][\w.-]*", path):
             return constant(self.form.cell(self.choice, path))
-        start = self.owner if path.startswith("current(") else self.within or self.owner
-        if not (found := self.form.find(path, start)):
+        if not (found := self._find(path)):
             return BLANK if path == "null" else self.unknown(path, f"{path} is not in the form")
         element, all_rows = found
         if (repeat := element.repeat) is None or (repeat is self.repeat and not all_rows):
@@ -249,7 +251,7 @@ class Rewriter:
     def _speaks_of_a_date(self) -> bool:
         """As an age does, for which the time of day does not matter."""
         paths = re.findall(r"\$\{[^}]*\}", self.owner.bound("calculate"))
-        return any((found := self.form.find(path, self.owner)) and found[0].type == "date" for path in paths)
+        return any((found := self._find(path)) and found[0].type == "date" for path in paths)
 
     def _selected(self, choice: Value, option: Value) -> Value:
         if choice.kind == TRUTH:
@@ -263,7 +265,7 @@ class Rewriter:
         return call("selected", TRUTH, call("text", "text", choice) if choice.element else choice, option)
 
     def _label(self, option: Value, path: str) -> Value | None:
-        if not (found := self.form.find(path, self.owner)):
+        if not (found := self._find(path)):
             return None
         if option.element is found[0] and found[0].choices:
             return call("label", "text", option)
@@ -272,8 +274,12 @@ class Rewriter:
 
     def _of_rows(self, function: str, arguments: list[ast.expr]) -> Value | None:
         match function, arguments:
-            case "position", [ast.Name(path)] if self.repeat and set(path) <= set("./"):
+            case "position", [] if self.within and self.repeat:
                 return call("row", "number")
+            case "position", [ast.Name(path)] if found := self._find(path):
+                if found[0].type != "repeat":  # as within a group in the repeat, where ODK gives 1 too
+                    return constant(1)
+                return call("row", "number") if found[0] is self.repeat else None
             case "count" | "count-non-empty" | "sum", [rows]:
                 return self._summed(function, rows)
             case "min" | "max", [_, *_]:
@@ -286,9 +292,9 @@ class Rewriter:
                 return call(
                     "join", "text", constant(separator), self._column(self._value(rows), self.as_on_a_tablet)
                 )
-            case "indexed-repeat", [ast.Name(path), _, number] if (
-                found := self.form.find(path, self.owner)
-            ) and (repeat := found[0].repeat):
+            case "indexed-repeat", [ast.Name(path), _, number] if (found := self._find(path)) and (
+                repeat := found[0].repeat
+            ):
                 value = self.form.value_of(found[0], replace(self, within=repeat))._replace(repeat=repeat)
                 column = self._column(value, self.as_on_a_tablet)
                 return call("in_row", column.kind, column, self._as(number, "number"))
@@ -312,9 +318,7 @@ class Rewriter:
             rows, tail = rows.value, rows.attr
         while isinstance(rows, ast.Subscript):
             rows, tests = rows.value, [rows.slice, *tests]
-        if not isinstance(rows, ast.Name) or not (
-            found := self.form.find(rows.id, self.within or self.owner)
-        ):
+        if not isinstance(rows, ast.Name) or not (found := self._find(rows.id)):
             return None
         element, all_rows = found
         repeat = element if element.type == "repeat" else element.repeat

@@ -4,7 +4,7 @@ import ast
 from decimal import Decimal
 from typing import NamedTuple
 
-from formkit.rules.expressions import ARITHMETIC, COMPARISONS
+from formkit.rules.operators import ARITHMETIC, COMPARISONS
 from formkit.rules.terms import TRUTH, Kind, converts
 from formkit.xlsform.elements import Element
 
