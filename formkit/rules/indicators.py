@@ -86,7 +86,7 @@ class Indicator:
         self.settings, self._names, self._problems = settings, names, list[Problem]()
         self._slots = spec.slots
         self.name: str = settings["name"]
-        self.label: Label = settings.get("label", self.name)
+        self.label: Label = settings.get("label") or self.name
         self.period: str = settings.get("period", "month")
         self.table: str | None = settings.get("table")
         tables = dict.fromkeys(slot.table for slot in spec.slots.values() if slot.table)
@@ -158,7 +158,7 @@ class Indicator:
         if any(low >= high for low, high in pairwise(edges)):
             raise InputError("its bands are out of order. List where each starts, such as [5, 15, 50].")
         amount = Amount(given["field"], self._names, self.table)
-        return Split(given.get("name", given["field"]), None, amount, edges)
+        return Split(given.get("name") or given["field"], None, amount, edges)
 
 
 def _fits(date: Question, period: str) -> bool:
