@@ -240,7 +240,9 @@ def test_a_new_print_run_costs_only_its_own_sheets(tmp_path, monkeypatch):
 
     bench = Bench(tmp_path, form=printed("madeup", ASHA))
     bench.add({PHONE: ASHA})
-    early = bench.add_page({PHONE: BINA}, edit=lambda c: c._replace(code=c.code._replace(run="second")))
+    early = bench.add_page(
+        {PHONE: BINA}, ink=2, edit=lambda c: c._replace(code=c.code._replace(run="second"))
+    )
     assert bench.states(PHONE) == [(ASHA, "ok"), (BINA, "review")]
     refreshed, refresh = [], sheets.refresh
     monkeypatch.setattr(sheets, "refresh", lambda store, id: refreshed.append(id) or refresh(store, id))
