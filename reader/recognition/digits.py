@@ -42,7 +42,7 @@ STRAY_DIGIT = 1e-4
 SPOILT = 0.3
 """How much less often real boxes are spoilt than training samples."""
 
-SHARPNESS, LATIN_SHARPNESS = 1.15, 1.4
+SHARPNESS, LATIN_SHARPNESS = 1.15, 1.25
 """Powers of the odds, as training samples are harder than real boxes. Both are set on simulated pages.
 
 Only Latin could be checked on hands from other sources than those it learnt from, so the rest stay cautious.
