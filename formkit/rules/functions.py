@@ -75,7 +75,7 @@ def _formatted(days: Decimal, pattern: str) -> str:
 
 
 def _index(number: Decimal) -> int:
-    return int(max(-MAX_TEXT, min(number, MAX_TEXT)))
+    return int(number.min(MAX_TEXT).max(-MAX_TEXT))
 
 
 def _option_at(options: str, index: Decimal) -> str:

@@ -15,8 +15,9 @@ from formkit.drawing.style import Label, in_language
 from formkit.fields import Field, Question
 from formkit.fields.choice import Choice
 from formkit.fields.nesting import walk
-from formkit.rules.expressions import AGGREGATES, prepare_calculations
+from formkit.rules.expressions import prepare_calculations
 from formkit.rules.functions import CASTS
+from formkit.rules.operators import AGGREGATES
 from formkit.rules.syntax import Parsed, normal, parse
 from formkit.rules.terms import TRUTH, Calculated, Names
 from formkit.spec.model import Spec
@@ -108,7 +109,8 @@ class PlainWords:
         self._budget = 0
         """How many more parts of calculations may be spelt out."""
 
-        self._sourced: set[str] = set()
+        self.by_name: set[str] = set()
+        """The calculations that the last condition could only name, since they have no label."""
 
     def say(self, key: str, *parts: str) -> str:
         return say(key, self._language, *parts)
@@ -117,7 +119,7 @@ class PlainWords:
         """That all of them hold. Empty if nothing can change that."""
         texts, tried = list(texts), []
         for self._budget in BUDGETS:
-            self._sourced = set()
+            self.by_name = set()
             tried.append(
                 self._words(_joined(False, [self._clause(_whole(each, table), True) for each in texts]))
             )
@@ -304,10 +306,8 @@ class PlainWords:
             case ast.IfExp(_, then, ast.Constant("")):
                 return self._value(part(then), inner=inner)
             case ast.IfExp(test, then, otherwise):
-                first = self.say(
-                    "where", self._value(part(then)), self._words(self._clause(part(test), True))
-                )
-                return f"({self.say('otherwise', first, self._value(part(otherwise)))})"
+                when = self.say("where", self._value(part(then)), self._words(self._clause(part(test), True)))
+                return f"({self.say('otherwise', when, self._value(part(otherwise)))})"
             case ast.Call(ast.Name(function), arguments):
                 return self._call(part, function, arguments, inner)
             case ast.Name():
@@ -327,12 +327,11 @@ class PlainWords:
     def _named(self, found: Calculated) -> str:
         if label := found.settings.get("label"):
             return self._quoted(label)
-        if (name := self._quoted(found.settings["name"].replace("_", " "))) in self._sourced:
+        if (name := self._quoted(found.settings["name"].replace("_", " "))) in self.by_name:
             return name
-        self._sourced.add(name)
-        sources = [
-            each.question for each in found.references if each.flagged and self._numbers.get(each.question)
-        ]
+        self.by_name.add(name)
+        used = {each.question for each in found.references if each.flagged}
+        sources = [question for question, number in self._numbers.items() if number and question in used]
         return self.say("from", name, self.listed(map(self.question, sources), "and")) if sources else name
 
     def _call(self, part: Part, function: str, arguments: list[ast.expr], inner: bool) -> str:

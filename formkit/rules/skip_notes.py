@@ -251,7 +251,7 @@ class Route:
 
 def _compared_with(text: str, name: str) -> list[Decimal] | None:
     """The numbers, or None if the condition does anything else with the field."""
-    parsed, limits = parse(text), []
+    parsed, limits = parse(text), list[Decimal]()
     uses = sum(parsed.name(node) == normal(name) for node in ast.walk(parsed.tree))
     for node in ast.walk(parsed.tree):
         match node:

@@ -105,7 +105,7 @@ def date_of_interview(survey: Element, wording: Wording, taken: Taken) -> tuple[
             return element.field_name, []
     own = next((each for each in every if each.type == "today" and not each.repeat), None)
     label = as_label({code: say("today", code) for code in worded_in(tuple(wording.languages))})
-    field = {
+    field: Json = {
         "type": "date",
         "name": taken.free(own.name if own else "today"),
         "label": label,

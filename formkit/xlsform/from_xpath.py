@@ -142,8 +142,8 @@ class Rewriter:
             ):
                 return self._looked_up(found[1], test, column)
             case ast.Call(ast.Name(function), arguments):
-                if result := self._of_values(function, arguments) or self._of_rows(function, arguments):
-                    return result
+                if given := self._of_values(function, arguments) or self._of_rows(function, arguments):
+                    return given
                 words = "a random number from 0 to 1" if function == "random" else _shown(node)
                 return self.unknown(words, f"paper has nothing like {function}()")
         return self.unknown(_shown(node), "it looks things up in a way that paper cannot")
@@ -313,11 +313,11 @@ class Rewriter:
 
     def _summed(self, function: str, rows: ast.expr) -> Value | None:
         """Also `${age}[. < 5]` and `${people}[sex = 'f']/age`."""
-        tail, tests = ("", [])
+        tail, tests = "", list[ast.expr]()
         if isinstance(rows, ast.Attribute):
-            rows, tail = rows.value, rows.attr
+            tail, rows = rows.attr, rows.value
         while isinstance(rows, ast.Subscript):
-            rows, tests = rows.value, [rows.slice, *tests]
+            tests, rows = [rows.slice, *tests], rows.value
         if not isinstance(rows, ast.Name) or not (found := self._find(rows.id)):
             return None
         element, all_rows = found

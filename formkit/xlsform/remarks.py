@@ -4,11 +4,20 @@ from textwrap import shorten
 from typing import Literal, NamedTuple, TypeAlias
 
 Kind: TypeAlias = Literal[
-    "choice", "left off", "not checked", "assumed", "changed", "left empty", "worked out", "other branch"
+    "choice",
+    "left off",
+    "not checked",
+    "hard",
+    "assumed",
+    "changed",
+    "left empty",
+    "worked out",
+    "other branch",
 ]
 HEADINGS: dict[Kind, str] = {
     "left off": "Not on the paper form",
     "not checked": "Rules that paper does not check",
+    "hard": "Skips that are hard to follow by hand",
     "assumed": "Sizes and meanings that were assumed",
     "changed": "Different on paper",
     "left empty": "Empty in the ODK export, since only a device knows them",
@@ -16,7 +25,7 @@ HEADINGS: dict[Kind, str] = {
     "other branch": "Left to the other branches",
     "choice": "You can choose",
 }
-IN_SUMMARY: dict[Kind, int] = {"left off": 6, "not checked": 3, "assumed": 3, "choice": 6}
+IN_SUMMARY: dict[Kind, int] = {"left off": 6, "not checked": 3, "hard": 2, "assumed": 3, "choice": 6}
 """How many lines of each kind are shown. The other kinds are only counted."""
 
 LINE = 200

@@ -97,6 +97,18 @@ class RuleReader:
         if skip.unknown and text:
             element.remark("not checked", f"the skip {text} is printed, but not checked: {skip.unknown}.")
         own_words = self._wording.label(element.source.get("paper_skip_note"))
+        words = PlainWords(self._spec, self._names, self._spec.style.languages[0])
+        if (
+            text
+            and not own_words
+            and words.condition([rule], repeat.field_name if repeat else None)
+            and words.by_name
+        ):
+            element.remark(
+                "hard",
+                f"it rests on the calculation {min(words.by_name)}. Give that a label, or say when to ask "
+                "in a column paper_skip_note.",
+            )
         for field in element.fields:
             if element.type == "note" and repeat:  # it stands above the table, where no rule can name a row
                 field["skip_note"] = own_words or self._in_words(rule, repeat)

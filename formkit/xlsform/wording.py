@@ -52,8 +52,8 @@ class Wording:
         """`wishes` are the languages to print, by name or code."""
         elements = list(_elements(tree))
         self._labels = {element["name"]: element.get("label") for element in elements}
-        asked = [texts for element in elements if (texts := _texts(element.get("label")))]
-        self._questions, self._translated = len(asked), Counter(name for texts in asked for name in texts)
+        asked = [given for element in elements if (given := _texts(element.get("label")))]
+        self._questions, self._translated = len(asked), Counter(name for given in asked for name in given)
         texts: dict[str, str] = defaultdict(str)
         for label in (*asked, *(_texts(element.get("hint")) for element in elements)):
             for language, text in label.items():
