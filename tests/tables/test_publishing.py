@@ -239,9 +239,9 @@ def test_a_new_print_run_costs_only_its_own_sheets(tmp_path, monkeypatch):
         return build(parse_spec(survey()), tmp_path / run, run=run, values=[{"block": "Gaya", PHONE: phone}])
 
     bench = Bench(tmp_path, form=printed("madeup", ASHA))
-    bench.add({PHONE: ASHA})
+    bench.add({PHONE: ASHA, "meets": "weekly"})
     early = bench.add_page(
-        {PHONE: BINA}, ink=2, edit=lambda c: c._replace(code=c.code._replace(run="second"))
+        {PHONE: BINA, "meets": "never"}, edit=lambda c: c._replace(code=c.code._replace(run="second"))
     )
     assert bench.states(PHONE) == [(ASHA, "ok"), (BINA, "review")]
     refreshed, refresh = [], sheets.refresh
