@@ -39,4 +39,9 @@ def tip(picture: Drawing, key: str, style: Style, size: float, width: float = fl
 def meanings(marks: Mapping[str, str], style: Style, size: float) -> list[Drawing]:
     """The marks that mean yes and those that mean no, each with that word."""
     samples = {word: [sample(shape) for shape in marks if marks[shape] == word] for word in ("yes", "no")}
-    return [tip(in_a_row(own, 0.8, rtl=style.rtl), word, style, size) for word, own in samples.items() if own]
+    equals = style.text("=", size=size)  # so that nobody takes them for boxes to tick
+    return [
+        tip(in_a_row([*own, equals], 0.9, rtl=style.rtl), word, style, size)
+        for word, own in samples.items()
+        if own
+    ]

@@ -2,11 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from bisect import bisect
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from math import inf
 from pathlib import Path
-from textwrap import wrap
 from typing import NamedTuple, TypeAlias
 
 from formkit.drawing.phrases import RIGHT_TO_LEFT, base_language
@@ -56,6 +56,13 @@ def ascii_digits(text: str) -> str:
 def folded(text: str) -> str:
     """The same for spellings that differ only in case, spacing, a final stop or how accents are stored."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".")
+
+
+def _broken(word: str, fits: Callable[[list[str]], bool]) -> list[str]:
+    if len(word) <= LONGEST_WORD or fits([word]):
+        return [word]
+    most = max(1, bisect(range(1, len(word)), False, key=lambda length: not fits([word[:length]])))
+    return [word[:most], *_broken(word[most:], fits)]
 
 
 class _Face(NamedTuple):
@@ -187,13 +194,10 @@ class Style:
             return advance * face.em <= width - indent + 1e-6
 
         words = re.findall(r"[\S\u00a0]+", text)
-        if self.dense and NARROWEST_TO_BREAK < width < inf:  # a web address, or a line of underscores
-            longest = max(LONGEST_WORD, int(width / face.em))
-            words = [
-                part
-                for word in words
-                for part in ([word] if len(word) <= longest or fits([word]) else wrap(word, longest))
-            ]
+        if (
+            self.dense and width > NARROWEST_TO_BREAK and not indent
+        ):  # a web address, or a line of underscores
+            words = [part for word in words for part in _broken(word, fits)]
         count = min(len(words), WORDS_AT_FIRST)
         while True:
             # Shaping is the cost, so each line starts from the word count of the one above.

@@ -454,7 +454,7 @@ class Question(Field):
         if room.dense and not room.in_row:
             whole = Drawing(max(room.width, asked.width), asked.height + room.gap, rtl).add(asked)
             if go_to.height:
-                top = _lowest_at_end(asked, room.width - go_to.width - BESIDE_GAP) + 0.5
+                top = _lowest_at_end(asked, room.width - go_to.width - 2 * BESIDE_GAP) + 0.5
                 whole.add_within(go_to, 0, top, room.width, go_to.height, "end")
                 whole.height = max(whole.height, top + go_to.height + room.gap / 2)
             return whole.add(Stroke(((0, 0), (room.width, 0)), grey=HAIRLINE_GREY), 0, whole.height)

@@ -48,7 +48,8 @@ def pieces_of(fields: Mapping[str, Field], room: Room) -> list[Piece]:
             if not own or width_of(own) > room.width + SLACK:
                 own = _fitted(field, room, wide_next=width_of(pieces[-1:]) > room.width + SLACK)
             if key := room.keys.get(field):
-                own = own + key(room.width if width_of(own) <= room.width + SLACK else room.page_width)
+                own[-1:] = [piece._replace(keep_with_next=not piece.unbroken) for piece in own[-1:]]
+                own += key(room.width if width_of(own) <= room.width + SLACK else room.page_width)
         except SpecError as error:
             problems[:0] = [problem.below(path) for problem in error.problems]
         except InputError as error:

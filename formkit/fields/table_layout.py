@@ -27,7 +27,7 @@ class TableLayout:
         """`pages` has the lines of each page, or all in one list if they may break anywhere."""
         self.table, self.columns, self.pages, self.room = table, columns, pages, room
         self.lines = [line for page in pages for line in page]
-        self.caption = table.caption(room, table.settings.get("label", ""))
+        self.caption = table.caption(room, table.label if table.number else table.settings.get("label", ""))
 
     def pieces(self, *, ruled: bool) -> list[Piece]:
         settings = self.table.settings
@@ -59,9 +59,9 @@ class TableLayout:
     def _fit(self, parts: list[RuledColumns]) -> bool:
         return all(part.width <= self.room.width + SLACK for part in parts)
 
-    def _parts(self, count: int) -> list[RuledColumns]:
+    def _parts(self, count: int, height: float = 0) -> list[RuledColumns]:
         """The columns in so many parts of like width. A shared heading is kept whole if it can be."""
-        ruled = partial(RuledColumns, self.table, lines=self.lines, room=self.room)
+        ruled = partial(RuledColumns, self.table, lines=self.lines, room=self.room, height=height)
         if (count := min(count, len(self.columns))) == 1:
             return [ruled(self.columns)]
         widths = [
@@ -108,8 +108,7 @@ class TableLayout:
         parts = self._parts(2)
         height = max(part.height for part in parts)
         if any(part.height != height for part in parts):
-            self.room = replace(self.room, tallest_row=height)
-            parts = self._parts(2)
+            parts = self._parts(2, height)
         header = max(part.header_height for part in parts)
         left, right = (self._paged(part.header(header), part.line) for part in parts)
         return [piece._replace(opposite=other) for piece, other in zip(left, right, strict=True)]

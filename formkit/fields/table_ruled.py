@@ -39,7 +39,7 @@ class Column:
         self.stretches = question.stretches and "width" not in question.settings and not all_printed
         narrowest = question.draw(replace(room, width=0))
         self.places = [shape for shape, _, _ in narrowest.shapes() if isinstance(shape, Place)]
-        self.kind = self.places[-1].kind if self.places else "image"
+        self.kind = next((place.kind for place in self.places if place.kind != "mark"), "mark")
         self.is_open = len(self.places) == 1 and self.kind in OPEN_KINDS
         self.is_writing = self.stretches and self.is_open
         self.has_digits = self.kind in ("digit", "letter")
@@ -98,10 +98,15 @@ class Column:
         room = replace(self.room, width=width)
         if not self.has_digits:
             return room
-        widest = max([self.question, *self.totals], key=lambda each: len(each.encode(""))).draw(self.room)
+        fullest = max([self.question, *self.totals], key=lambda each: len(each.encode("")))
+        widest = fullest.draw(self.room)
         boxes = sum(isinstance(shape, Place) and shape.kind == self.kind for shape, _, _ in widest.shapes())
         grown = min(room.box_width + (width - 2 * self.padding - widest.width) / boxes, WIDEST_DIGIT)
-        return replace(room, box_width=grown, row_height=room.row_height * (not self.padding))
+        if self.padding:  # they grow in height too
+            grown = min(grown, max(room.box_width, (room.row_height - 2 * self.padding) / 1.3))
+        room = replace(room, row_height=room.row_height * (not self.padding))
+        wider = replace(room, box_width=grown)  # in which boxes to tick beside the digits may grow too
+        return wider if fullest.draw(wider).width <= width + 0.01 else room
 
     def cell(self, question: Question, height: float) -> Drawing:
         answer = question.draw(self.room_for(self.width))
@@ -116,22 +121,21 @@ class Column:
             boxes.add(
                 replace(shape, line=INNER_LINE, fill=1) if is_box and isinstance(shape, Rect) else shape, x, y
             )
-        # With a total, units stand above units.
-        return cell.add_within(
-            boxes,
-            0,
-            0,
-            self.width - self.padding * bool(self.totals),
-            height,
-            "end" if self.totals else "centre",
-        )
+        return cell.add(self.placed(boxes, height))
+
+    def placed(self, part: Drawing, height: float) -> Drawing:
+        """In the middle or, with a total below, so that units stand above units."""
+        cell = Drawing(self.width, height)
+        if self.totals and self.has_digits:
+            return cell.add_within(part, 0, 0, self.width - self.padding, height, "end")
+        return cell.add_within(part, 0, 0, self.width, height)
 
     def least_height(self) -> float:
         own = self.question.draw(self.room_for(self.width)).height
         if self.is_open:
             return own if {"lines", "height"} & self.question.settings.keys() else 0
         if self.padding:
-            return 0
+            return own + self.padding
         if self.has_digits or any(total.places()[-1].kind == "digit" for total in self.totals):
             return max(LOWEST_DIGIT_ROW, own)
         return own
@@ -141,12 +145,18 @@ class RuledColumns:
     """Columns across the page: all of a table's, or those of one of its lines or pages."""
 
     def __init__(
-        self, table: Field, questions: Sequence[Question], lines: Sequence[Line], room: Room
+        self,
+        table: Field,
+        questions: Sequence[Question],
+        lines: Sequence[Line],
+        room: Room,
+        height: float = 0,
     ) -> None:
+        """`height` is that of the rows, if those of another page dictate it."""
         self.style, self.room = table.style, room
         self.first = ROW_NUMBERS if table.settings.get("row_numbers", True) else 0
         is_signed = any(isinstance(question, Signature) for question in questions)
-        self.height = table.settings.get("row_height", max(room.tallest_row, USUAL_ROW * is_signed))
+        self.height = height or table.settings.get("row_height", max(room.tallest_row, USUAL_ROW * is_signed))
         self.columns = self._columns(questions, lines)
         if (height := max(column.least_height() for column in self.columns)) > self.height + 0.01:
             self.height = height
@@ -236,7 +246,7 @@ class RuledColumns:
                 y = top + (free - title.height - 1 if column.is_turned else (free - title.height) / 2)
                 header.add(title, x + (column.width - title.width) / 2, y)
                 lift = 0 if column.kind == "mark" else INSET  # options' captions have rules of their own
-                header.add(small, x + (column.width - small.width) / 2, height - small.height - lift)
+                header.add(column.placed(small, small.height), x, height - small.height - lift)
                 header.add(_upright(height - top), x, top)
                 x += column.width
         return header.add(_upright(height), x).add(Rect(self.width, height, HEAVY_LINE))
