@@ -89,16 +89,14 @@ class TableLayout:
 
     def _in_lines(self, parts: list[RuledColumns]) -> list[Piece]:
         rtl, width = self.table.style.rtl, max(part.width for part in parts)
-        for part in parts:
-            part.width = width
+        for part, letter in zip(parts, "abc", strict=False):
+            part.width, part.letter = width, letter * (len(parts) > 1)
 
         def line(line: Line, *, last: bool) -> Drawing:
             if len(parts) == 1:
                 return parts[0].line(line, last=last)
             shown = [p for p in parts if any(column.question.name in line.cells for column in p.columns)]
-            row = stacked(
-                [p.line(line, last=False, numbered=p is shown[0], whole=False) for p in shown], 0, rtl=rtl
-            )
+            row = stacked([p.line(line, last=False) for p in shown], 0, rtl=rtl)
             return row.add(Rect(width, row.height, 1.4 * HEAVY_LINE))
 
         return self._paged(stacked([part.header() for part in parts], 0, rtl=rtl), line)

@@ -161,6 +161,9 @@ class RuledColumns:
         if (height := max(column.least_height() for column in self.columns)) > self.height + 0.01:
             self.height = height
             self.columns = self._columns(questions, lines)
+            self.height = max(height, *(column.least_height() for column in self.columns))  # boxes have grown
+        self.letter = ""
+        """Tells the lines of a row apart, in the header and after each row's number."""
         self.used = self.first + sum(column.width for column in self.columns)
         self.width = self.used
         """More than is used, if another line of the row is longer."""
@@ -230,10 +233,15 @@ class RuledColumns:
             for _, title, small in under
         )
 
+    def _in_margin(self, number: str) -> Drawing:
+        text = (number + self.letter) * bool(self.first)
+        return self.style.text(text, size=7.5 if len(text) < 4 else 6.5)
+
     def header(self, height: float = 0) -> Drawing:
         height = max(height, self.header_height)
         header = Drawing(self.width, height, self.style.rtl).add(Rect(self.width, height, 0, HEADER_GREY))
         x = self.first
+        header.add_within(self._in_margin(""), 0, 0, x, height)
         for shared, under in self._heads:
             top, width = self._tier * bool(shared.height), sum(column.width for column, _, _ in under)
             header.add(_upright(height), x)
@@ -266,16 +274,15 @@ class RuledColumns:
         ]
         return max([min(self.height, TOTALS_ROW), *boxed])
 
-    def line(self, line: Line, *, last: bool, numbered: bool = True, whole: bool = True) -> Drawing:
-        """`whole` unless it is one of a row's several lines, of which only the first is `numbered`."""
+    def line(self, line: Line, *, last: bool) -> Drawing:
         style = self.style
         height = self.height if line.row else self._totals_height
         drawing = Drawing(self.width, height, style.rtl)
         starts = list(accumulate((column.width for column in self.columns), initial=self.first))
         if self.width > self.used:
             drawing.add(Rect(self.width - self.used, height, BOX_LINE, HEADER_GREY), self.used)
-        if line.row and numbered and self.first:
-            drawing.add_within(style.text(style.numeral(str(line.row)), size=7.5), 0, 0, self.first, height)
+        if line.row:
+            drawing.add_within(self._in_margin(style.numeral(str(line.row))), 0, 0, self.first, height)
         if not line.row:
             span = next(
                 (x for x, c in zip(starts, self.columns, strict=False) if c.question.name in line.cells),
@@ -307,7 +314,7 @@ class RuledColumns:
             drawing.add(_upright(height, HEAVY_LINE), x)
         if last:
             return drawing.add(Stroke(((0, 0), (self.width, 0)), HEAVY_LINE), 0, height)
-        return drawing.add(Stroke(((0, 0), (self.first, 0)), BOX_LINE), 0, height) if whole else drawing
+        return drawing.add(Stroke(((0, 0), (self.first, 0)), BOX_LINE), 0, height)
 
 
 def _upright(height: float, line: float = BOX_LINE) -> Stroke:
