@@ -8,10 +8,12 @@ from typing import TypeAlias
 
 from formkit.drawing.shapes import Drawing, Rect, Stroke, centred, in_a_row, stacked
 from formkit.drawing.style import BOLD, Label, Style, in_language
-from formkit.fields.base import BESIDE_GAP, Field, Piece, Question, Room, Words
+from formkit.fields.base import Field, Piece, Question, Room
+from formkit.fields.captions import BESIDE_GAP
 from formkit.fields.choice import Choice
 from formkit.fields.grid import HEADER_GREY
 from formkit.fields.marks import mark_box
+from formkit.fields.room import Words
 
 Run: TypeAlias = Sequence[tuple[str, Question]]
 
@@ -128,7 +130,7 @@ def _block(
         if len(run) > 1 and all(getattr(words, key) == getattr(every[0], key) for words in every)
     }
     header = _header(Words(stem, **once), captions, room, style)
-    pieces = {}
+    pieces: dict[str, list[Piece]] = {}
     for (path, question), words, label in zip(run, every, labels, strict=True):
         left = words._replace(label=label, **dict.fromkeys(once, ""))
         own = replace(room, words={question: left})

@@ -5,7 +5,8 @@ from typing import ClassVar
 
 from formkit.drawing.shapes import Drawing, Rect, stacked
 from formkit.drawing.style import BOLD, Label
-from formkit.fields.base import Field, Piece, Room, Words
+from formkit.fields.base import Field, Piece, Room
+from formkit.fields.room import Words
 from formkit.files import Json
 
 LONG_NOTE, LONG_DENSE_NOTE = 120, 40

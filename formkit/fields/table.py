@@ -54,6 +54,10 @@ class RowLabel(Text):
         doubt = reading.doubt or (LABEL_CHANGED if reading.best != BLANK else "")
         return Decoded(self.fixed, reading.odds[reading.best], doubt)
 
+    def legend(self) -> str:
+        """Sheets that were printed with other labels must keep those."""
+        return self.fixed
+
     def encode(self, value: str) -> list[str]:
         return [BLANK]
 

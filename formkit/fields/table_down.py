@@ -27,7 +27,8 @@ def questions_down(
     longest = max(column.style.text(column.label, size=8.5).width for column in columns)
     width = max(ANSWERS_SHARES[0] * room.width, min(ANSWERS_SHARES[1] * room.width, room.width - longest - 4))
     blocks = ceil(len(lines) / max(1, int(width // NARROWEST_CELL)))
-    abreast, pieces = ceil(len(lines) / blocks), []
+    abreast = ceil(len(lines) / blocks)
+    pieces: list[Piece] = []
     for start in range(0, len(lines), abreast):
         block = _Block(table, lines[start : start + abreast], replace(room, number_width=0), width)
         header = stacked([caption, block.header()], 1.2, rtl=table.style.rtl)

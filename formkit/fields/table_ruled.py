@@ -8,8 +8,9 @@ from typing import Literal
 
 from formkit.drawing.shapes import BOX_LINE, Drawing, Place, Rect, Stroke, stacked, turned
 from formkit.drawing.style import BOLD, Label
-from formkit.fields.base import USUAL_ROW, Field, Question, Room
+from formkit.fields.base import Field, Question, Room
 from formkit.fields.grid import HEADER_GREY, OPEN_KINDS, PADDING, filling, tick_cell_width
+from formkit.fields.room import USUAL_ROW
 from formkit.fields.signature import Signature
 from formkit.fields.table_lines import Line, label_cell, label_width, labels_of, total_title, totals_of
 

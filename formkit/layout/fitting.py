@@ -12,9 +12,9 @@ from typing import NamedTuple
 from formkit.drawing.shapes import Place, Rect
 from formkit.errors import InputError, Problem, SpecError
 from formkit.fields import Field, Piece, Room
-from formkit.fields.base import ROOMY_BOX, USUAL_ROW
 from formkit.fields.choice import Choice
 from formkit.fields.nesting import TOO_WIDE, pieces_of, walk
+from formkit.fields.room import ROOMY_BOX, USUAL_ROW
 from formkit.fields.table import Table
 from formkit.fields.tally import Tally
 from formkit.files import Json

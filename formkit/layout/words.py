@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from formkit.drawing.phrases import phrase
 from formkit.fields import Field, Question, Room
-from formkit.fields.base import Words
 from formkit.fields.nesting import walk
+from formkit.fields.room import Words
 from formkit.layout.code_keys import Key
 from formkit.rules.skip_notes import skips_of
 from formkit.spec.model import Spec

@@ -15,7 +15,8 @@ from formkit.spec.master_lists import known_values
 from formkit.spec.numbering import number_questions
 from formkit.spec.schema import PAPERS
 
-UNPRINTED = ("lists", "list_match", "xlsform", "calculations", "indicators")
+UNPRINTED = ("lists", "list_match", "xlsform", "calculations", "indicators", "row_labels")
+"""Keys below which "label" is no printed label, or may be a column's name."""
 
 
 class Wording(NamedTuple):
@@ -81,9 +82,14 @@ class Spec:
     @property
     def wording_length(self) -> int:
         """How many characters there are to set, which is what makes a layout slow."""
-        labels = _labels_in(self.data, ("label", "hint", "skip_note", "unit"))
-        # Words that come again, as a shared list's do, are shaped only once.
-        return sum(map(len, {wording for label in labels for wording in self.style.wordings(label)}))
+        lists = {
+            repr(options): options for options in _labels_in(self.data, ("options",))
+        }  # a shared one once
+        labels = [
+            *_labels_in(self.data, ("label", "hint", "skip_note", "unit"), (*UNPRINTED, "options")),
+            *_labels_in(list(lists.values()), ("label",)),
+        ]
+        return sum(len(wording) for label in labels for wording in self.style.wordings(label))
 
     @property
     def lists(self) -> Json:
@@ -140,10 +146,10 @@ class Spec:
         return f"{self.id}-{table}" if table else self.id
 
 
-def _labels_in(node: Any, keys: tuple[str, ...]) -> Iterator[Any]:
+def _labels_in(node: Any, keys: tuple[str, ...], passed_over: tuple[str, ...] = UNPRINTED) -> Iterator[Any]:
     if isinstance(node, dict):
         yield from (node[key] for key in keys if key in node)
-        node = [child for key, child in node.items() if key not in UNPRINTED]
+        node = [child for key, child in node.items() if key not in passed_over]
     if isinstance(node, list):
         for child in node:
-            yield from _labels_in(child, keys)
+            yield from _labels_in(child, keys, passed_over)

@@ -120,6 +120,13 @@ def test_printed_row_labels_are_the_values_of_their_column(tmp_path):
     assert values["at"]["value"] == "Gaya"
 
 
+def test_other_row_labels_make_another_version():
+    one, other = (
+        layout_of(table(2, NAME, PAID, row_labels={"name": list(labels)})) for labels in ("ab", "ba")
+    )
+    assert one.template.fingerprint != other.template.fingerprint
+
+
 def test_a_batch_cannot_contradict_a_row_label(tmp_path):
     with pytest.raises(InputError, match='is "mr" on every sheet'):
         build(parse_spec({"id": "f", "fields": [DOSES]}), tmp_path, values=[{"t[2].vaccine": "BCG"}])
