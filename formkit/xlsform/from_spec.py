@@ -197,7 +197,9 @@ class XlsForm:
             self._add_row_labels(field, self._survey[start:])
             self._survey.append({"type": "end_repeat"})
             totals = self._add_all(field.all_totals, None)
-            return [{"name": name, "table": field.name, "children": children}, *totals]
+            rows = self._survey[start].get("repeat_count")  # pyxform gives it a node of its own
+            counted = [{"name": f"{name}_count", "value": rows}] if rows else []
+            return [*counted, {"name": name, "table": field.name, "children": children}, *totals]
         if isinstance(field, Heading | Note):
             return [{"name": self._row("note", self._free_name(field.name or "note"), field, table)["name"]}]
         if isinstance(field, Question):
@@ -225,7 +227,11 @@ class XlsForm:
             if labels := printed.get(row.get("name", "")):
                 with suppress(UntranslatableError):
                     row["calculation"] = f"once({by_cases('position(..)', labels)})"
-                    rows[0]["repeat_count"] = str(len(table.rows))
+                    if (
+                        self._free_name(wish := f"{rows[0]['name']}_count") == wish
+                        or "repeat_count" in rows[0]
+                    ):
+                        rows[0]["repeat_count"] = str(len(table.rows))
 
     def _add_question(self, question: Question, table: str | None) -> list[Json]:
         name, settings = self._names[table, question.name], question.settings
