@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import closing
 from functools import cached_property
-from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -54,19 +53,18 @@ class BlankPage:
         """The blank at about 150 dpi, or finer for small boxes, without what differs by copy."""
         with pdfium.PdfDocument(self.form.pdf) as document, closing(document[self.number - 1]) as page:
             grey = render(page, self.template.dpi / 72)
-        for box, margin in self._varying():
+        for box, margin in self.varying():
             x, y, width, height = map(int, box)
             grey[y - margin : y + height + margin, x - margin : x + width + margin] = 255
         scale = min(1, self.scale * 150 / PICTURE_DPI)
         grey = cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
         return evened(grey) if self.template.adopted else grey
 
-    def _varying(self) -> Iterator[tuple[Box, int]]:
+    def varying(self) -> Iterator[tuple[Box, int]]:
         """The boxes whose print differs from copy to copy, each with the margin to wipe around it."""
         if self.page.code:
             yield self.page.code, 2
-        for (x, y, side, _), after in pairwise(mark.box for mark in self.page.marks[:3]):
-            yield (x + 1.25 * side, y, after[0] - x - 1.5 * side, side), round(side / 8)
+        yield from ((box, round(box[3] / 8)) for box in self.page.varying)
         yield from ((cell.box, -3) for cell in self.page.cells if cell.field in self.print_runs.preprinted)
 
     @cached_property

@@ -11,7 +11,7 @@ from formkit.template.model import Cell
 from formkit.template.page_code import PageCode
 from reader.alignment.refine import Alignment
 from reader.arrays import Array, Grey
-from reader.recognition.crops import cut, framing_of, printed_crops
+from reader.recognition.crops import cut, framing_of, printed_crops, with_guides_as_printed
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,10 @@ class Cells:
     @cached_property
     def pairs(self) -> Grey:
         """Each crop and the blank's, as two channels."""
-        both = [self.crops, printed_crops(self.alignment.blank, self.kind)]
+        blank, crops = self.alignment.blank, self.crops
+        if blank.template.adopted and self.kind != "mark":
+            crops = with_guides_as_printed(crops, blank, self.kind)
+        both = [crops, printed_crops(blank, self.kind)]
         return np.reshape(cv2.merge([c.reshape(len(c), -1) for c in both]), (*self.crops.shape, 2))
 
     def windows(self, margin: int = 0) -> list[tuple[slice, slice]]:

@@ -18,8 +18,25 @@ PLAY = 4
 """Crop pixels by which a box may be out of place."""
 
 FINE, COARSE = 1.0, 2.5
+"""Crop pixels: the two widths at which an outline is looked for. Blur takes the fine one first."""
+
+LINED = 0.004
+"""The response to the blank's own crop from which a cell has an outline at all."""
+
 FAINTEST_PRINT = 0.2
+"""Of the page's usual outline. A fainter one is missing; twice this where print nearby is missing too."""
+
+WASHED_OUT = 0.33
+"""A page whose usual outline is fainter has lost them to the light, so they tell nothing."""
+
 LEAST_SHARPNESS = 0.5
+"""The share of the print's fine detail below which a page is blurred."""
+
+IN_PLACE, VOUCHES, ASTRAY = 0.7, 0.5, 0.3
+"""Shares of the print around a cell that is found: all is well, enough for an inked box, and too little."""
+
+DARK_PRINT, BARE, PRINT_LOST = 170, 232, 0.12
+"""An open cell has lost its outline if this share of what is darker than the first level is now bare."""
 
 BLOCKS, OPAQUE = 6, 0.3
 """A crop is judged in this many blocks each way. No pen leaves one with so little of the paper's light."""
@@ -57,7 +74,7 @@ def _line_finders(blank: BlankPage, kind: str) -> tuple[Array, Array]:
         shifted = shifted - shifted.mean(axis=2, keepdims=True)
         response = np.einsum("ns,ns->n", shifted[:, PLAY], flat)
         finders.append(shifted / np.maximum(response, 1e-6)[:, None, None])
-    return np.hstack(finders).reshape(*profiles.shape[:2], -1, flat.shape[1]), response.reshape(-1, 2) > 0.004
+    return np.hstack(finders).reshape(*profiles.shape[:2], -1, flat.shape[1]), response.reshape(-1, 2) > LINED
 
 
 def _middle(values: Array, share: float = 0.5) -> float:
@@ -78,14 +95,14 @@ def outlines_of(cells: Cells) -> Outlines:
 
 
 def _lacks_print(cells: Cells, window: tuple[slice, slice]) -> bool:
-    printed = cells.alignment.blank.picture[window] < 170
+    printed = cells.alignment.blank.picture[window] < DARK_PRINT
     play = max(2, cells.alignment.play)
     top, left = (max(0, side.start - play) for side in window)
     around = cells.alignment.picture[top : window[0].stop + play, left : window[1].stop + play]
     darkest = cv2.erode(around, np.ones((2 * play + 1, 2 * play + 1), np.uint8))
     rows, columns = printed.shape
     nearby = darkest[window[0].start - top :, window[1].start - left :][:rows, :columns][printed]
-    return bool(np.count_nonzero(nearby > 232) > 0.12 * len(nearby))
+    return bool(np.count_nonzero(nearby > BARE) > PRINT_LOST * len(nearby))
 
 
 def _opaque_blocks(crops: Grey) -> Array:
@@ -119,15 +136,17 @@ def checked(cells: Cells, readings: list[Reading]) -> list[Reading]:
         usual = _middle(outlines.strength[lined], 0.7) if lined.any() else 1
         empty = np.array([reading.best == BLANK for reading in readings])
         # Ink can hide a box's outline, so for an inked box the print around it may vouch instead.
-        vouched = (around > 0.5) & ~(empty & lined)
-        least = np.where(around > 0.7, FAINTEST_PRINT, 2 * FAINTEST_PRINT) * max(usual, 0.1)
+        vouched = around > ASTRAY if usual < WASHED_OUT else (around > VOUCHES) & ~(empty & lined)
+        least = np.where(around > IN_PLACE, FAINTEST_PRINT, 2 * FAINTEST_PRINT) * max(usual, 0.1)
         faults[OUT_OF_PLACE] = ~(outlines.strength > least) & ~vouched
         if not kind.may_be_blacked_out:
             faults[COVERED] = _reached_into(cells)
         faults[TOO_SMALL] = too_small
         faults[BLURRED] = np.full(len(readings), outlines.sharpness < LEAST_SHARPNESS)
     else:
-        faults[OUT_OF_PLACE] = (around < 0.3) | [_lacks_print(cells, window) for window in cells.windows(3)]
+        faults[OUT_OF_PLACE] = (around < ASTRAY) | [
+            _lacks_print(cells, window) for window in cells.windows(3)
+        ]
         faults[TOO_SMALL] = too_small
     readings = list(readings)
     for reason, faulty in reversed(faults.items()):

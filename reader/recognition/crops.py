@@ -14,6 +14,13 @@ from reader.arrays import Array, Grey
 from reader.pages.lighting import shrunk
 from reader.recognition.framing import MAX_SAMPLING_STEP
 
+GUIDE, LEAST_GUIDE, ENOUGH_BOXES = 0.96, 0.05, 12
+"""A guide is darker than this share of the paper's light over this share of a box, in so many like boxes."""
+
+DARKER_GUIDE, GUIDE_SWELL = 0.04, 1.4
+"""The share of the light by which guides must be darker than the blank's to be paled; and how
+uneven they are."""
+
 
 def box_sizes(corners: Array) -> Array:
     """N x 2: the width and height of each four-cornered box."""
@@ -61,6 +68,28 @@ def printed_crops(blank: BlankPage, kind: str) -> Grey:
     return cut(
         blank.fine, (blank.cell_corners[blank.positions[kind]] + 0.5) * stretch - 0.5, framing_of(kind)
     )
+
+
+def with_guides_as_printed(crops: Grey, blank: BlankPage, kind: str) -> Grey:
+    """Some boxes have a pale guide to write on. Where it came out darker than the blank's, it is paled."""
+    printed, framing, crops = printed_crops(blank, kind), framing_of(kind), crops.copy()
+    inner = np.zeros(crops.shape[1:], np.uint8)
+    inner[framing.inside, framing.inside_across] = 1
+    inner = cv2.erode(inner, np.ones((framing.side // 5,) * 2)) > 0
+    for family in (each for each in families(blank, kind) if len(each) >= ENOUGH_BOXES):
+        meant = np.median(printed[family], axis=0) / printed[family].max()
+        if (meant[inner] < GUIDE).mean() < LEAST_GUIDE:
+            continue
+        paper = np.maximum(crops[family].max(axis=(1, 2), keepdims=True), 1)
+        darkness = 1 - crops[family] / paper
+        # Few boxes have their ink in any one place, but all have their guide there, to a pixel.
+        spread = cv2.dilate(darkness.reshape(-1, framing.width), np.ones((3, 3))).reshape(darkness.shape)
+        guide = np.percentile(np.percentile(spread, 15, axis=0)[inner], 95)
+        pen = np.percentile(darkness[:, inner].max(axis=1), 90)
+        if 1 - meant[inner].min() + DARKER_GUIDE < guide < pen / 2:
+            written = np.clip((darkness - GUIDE_SWELL * guide) / (1 - GUIDE_SWELL * guide / pen), 0, 1)
+            crops[family] = np.where(inner, paper * meant * (1 - written), crops[family])
+    return crops
 
 
 @lru_cache(maxsize=512)

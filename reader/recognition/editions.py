@@ -16,6 +16,9 @@ from reader.recognition.reasons import RELABELLED
 LEGIBLE, UNLIKE = 0.75, 0.55
 """Correlations with the blank: of a page's better words, for any to be judged, and of another word."""
 
+ALL_UNLIKE, MANY_WORDS = 0.3, 20
+"""Blur leaves more likeness than this, so a page with less in most of so many words is set anew."""
+
 PLAY = 3
 INTACT = 0.8
 """A word with this share of its strokes is still there, and has only been written over."""
@@ -63,6 +66,8 @@ def _changed_blocks(alignment: Alignment, scan: Grey) -> list[int]:
     ends = alignment.warp.locate(labels.words.reshape(-1, 2, 2))
     in_view: Array = np.all((ends >= 0) & (ends < scan.shape[::-1]), axis=(1, 2))
     likeness = np.where(in_view, _likeness(blank, softened), np.nan)
+    if in_view.sum() >= MANY_WORDS and np.nanpercentile(likeness, 75) < ALL_UNLIKE:
+        return list(range(len(labels.blocks)))
     suspect = (likeness < UNLIKE) & labels.cells_of[labels.block_of].any(axis=1)
     if not suspect.any() or np.nanpercentile(likeness, 75) < LEGIBLE:
         return []

@@ -10,14 +10,27 @@ from reader.recognition.odds import readings_of
 from reader.recognition.preprinted import page_as_printed
 from reader.recognition.reasons import COVERED
 
-THICK = 9
-INSET = 3
+THICK, INSET = 9, 3
+"""In picture pixels: what is broader than a pen, and how far a box's outline reaches into it."""
+
 DARKER = 34
 """Grey levels by which a stroke is darker than the paper around it; show-through stays below."""
 
 SPECK = 5
 LEAST_WRITING = 16
 """In picture pixels, as is a speck's size: about the ink of one small letter."""
+
+AMOUNTS, WRITTEN = (0.5, 0.9, 1.5, 3, 4), (0, 0.02, 0.5, 0.96, 1)
+"""Times that much ink, and the odds that it is writing. Between a few specks and a short word, a
+person decides."""
+
+ADDED, LOST, OVERLAID = (190, 245), (128, 225), 200
+"""Grey levels. Ink is added where the scan is below the first and the print above the second; lost,
+the other way."""
+
+STREAK_WIDTH, STREAK_HEIGHT, HANGS_IN = 5, 8, 0.25
+"""The picture pixels across an upright streak and a level one; and the share of a cell that a tail
+reaches."""
 
 LEAST_CHANGE = 12
 """Of ink that a pre-printed name gains or loses: a stroke of 3 mm."""
@@ -27,8 +40,7 @@ def read_writing(cells: Cells) -> list[Reading]:
     picture, blank = cells.alignment.picture, cells.alignment.blank
     windows = cells.windows(-INSET)
     amounts = np.array([ink_in(picture[w], blank.near_print[w]) for w in windows])
-    # Between a few specks and a short word, a person decides.
-    written = np.interp(amounts / LEAST_WRITING, (0.5, 0.9, 1.5, 3, 4), (0, 0.02, 0.5, 0.96, 1))
+    written = np.interp(amounts / LEAST_WRITING, AMOUNTS, WRITTEN)
     outer = zip(written, cells.windows(THICK), strict=True)
     doubts = [COVERED if ink > 0.5 and is_overlaid(picture[w], blank.picture[w]) else "" for ink, w in outer]
     readings = readings_of(np.column_stack([1 - written, written]), (BLANK, INK), doubts)
@@ -55,15 +67,15 @@ def printed_readings(cells: Cells) -> dict[int, Reading]:
 def _is_altered(window: Grey, printed: Grey) -> bool:
     # Print comes out bolder or fainter than it was drawn, and up to a pixel off.
     play = np.ones((3, 3), np.uint8)
-    added = (window < 190) & (cv2.erode(printed, play) > 245)
-    lost = (printed < 128) & (cv2.erode(window, play) > 225)
+    added = (window < ADDED[0]) & (cv2.erode(printed, play) > ADDED[1])
+    lost = (printed < LOST[0]) & (cv2.erode(window, play) > LOST[1])
     return _stroke_area(added | lost, speck=2) >= LEAST_CHANGE
 
 
 def is_overlaid(window: Grey, printed: Grey) -> bool:
     """Whether something broader than a pen lies across the outline, such as a thumb."""
     thick = cv2.dilate(window, np.ones((THICK, THICK), np.uint8), borderValue=255)
-    return bool(cv2.max(thick, printed).min() < 200)
+    return bool(cv2.max(thick, printed).min() < OVERLAID)
 
 
 def ink_in(window: Grey, near_print: Grey) -> float:
@@ -80,8 +92,8 @@ def _stroke_area(dark: Array, speck: int) -> float:
     _, _, stats, _ = cv2.connectedComponentsWithStats(dark.view(np.uint8))
     _, top, width, height, area = stats[1:].T
     rows, columns = dark.shape
-    streak = ((height >= rows - 1) & (width <= 5)) | (
-        (width >= 0.9 * columns) & (area <= 4 * width) & (height <= 8)
+    streak = ((height >= rows - 1) & (width <= STREAK_WIDTH)) | (
+        (width >= 0.9 * columns) & (area <= 4 * width) & (height <= STREAK_HEIGHT)
     )
-    from_next_row = ((top == 0) | (top + height == rows)) & (height < 0.25 * rows)
+    from_next_row = ((top == 0) | (top + height == rows)) & (height < HANGS_IN * rows)
     return float(area[(np.maximum(width, height) > speck) & ~streak & ~from_next_row].sum())

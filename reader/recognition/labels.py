@@ -17,8 +17,12 @@ LEAST_WORD_WIDTH = 16
 REACH_UP = 45
 EDGE = 5
 
-TITLE_HEIGHT = 1.3
-"""Times the usual word's."""
+TITLE_HEIGHT, TALLEST, TITLE_WIDTH = 1.3, 0.6, 0.15
+"""A title's least height, times the usual word's and the tallest's; and its least share of the
+page's width."""
+
+PRINTED, SOLID = 70, 0.3
+"""The grey levels by which print is darker than its paper, and the share of its box that a word fills."""
 
 
 class Labels(NamedTuple):
@@ -39,7 +43,7 @@ def _morphed(mask: Grey, operation: int, width: int, height: int) -> Grey:
 
 def _text(blank: BlankPage, cells: Array) -> Grey:
     """1 on the print, apart from rules and cells."""
-    text = (_morphed(blank.picture, cv2.MORPH_BLACKHAT, 15, 15) > 70).astype(np.uint8)
+    text = (_morphed(blank.picture, cv2.MORPH_BLACKHAT, 15, 15) > PRINTED).astype(np.uint8)
     upright = _morphed(text, cv2.MORPH_OPEN, 1, RULE_LENGTH)
     level = _morphed(text, cv2.MORPH_OPEN, 3 * RULE_LENGTH, 1)  # Hindi words hang from shorter lines
     text[_morphed(upright | level, cv2.MORPH_DILATE, 3, 3) > 0] = 0
@@ -57,7 +61,7 @@ def _parts(mask: Grey) -> tuple[Array, Array]:
 def _words(text: Grey) -> Array:
     parts, boxes = _parts(_morphed(text, cv2.MORPH_CLOSE, LETTER_GAP, 1))
     width, height = (boxes[:, 2:] - boxes[:, :2]).T
-    solid = np.bincount(parts[parts >= 0]) > 0.3 * width * height
+    solid = np.bincount(parts[parts >= 0]) > SOLID * width * height
     sized = (height >= WORD_HEIGHTS[0]) & (height <= WORD_HEIGHTS[1])
     return np.asarray(boxes[solid & sized & (width >= np.maximum(LEAST_WORD_WIDTH, 1.5 * height))])
 
@@ -84,8 +88,12 @@ def _titles(words: Array, block_of: Array, size: tuple[int, int]) -> Array:
     """The blocks near the top with more large print than a serial number has."""
     width, height = (words[:, 2:] - words[:, :2]).T
     top = words[:, 1] < size[1] / 4
-    large = top & (height >= max(TITLE_HEIGHT * np.median(height), 0.6 * (height * top).max()))
-    return np.flatnonzero(np.bincount(block_of, width * large) > 0.15 * size[0])
+    large = top & (height >= max(TITLE_HEIGHT * np.median(height), TALLEST * (height * top).max()))
+    if len(titles := np.flatnonzero(np.bincount(block_of, width * large) > TITLE_WIDTH * size[0])):
+        return titles
+    # Where no print is larger than the rest, the first long line is the title.
+    long = np.flatnonzero(top & (np.bincount(block_of, width)[block_of] > 2 * TITLE_WIDTH * size[0]))
+    return block_of[long[np.argsort(words[long, 1])[:1]]]
 
 
 @lru_cache(maxsize=256)

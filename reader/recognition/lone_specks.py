@@ -9,6 +9,10 @@ EMPTY_ROW_ODDS = 10
 """How much likelier a cell is to be blank when the rest of its row is. A clear digit outweighs it."""
 
 LEAST_CELLS = 5
+"""In a shorter row, the other cells say too little."""
+
+MAYBE_BLANK = (0.05, 0.998)
+"""What is surely ink is left alone, and so is what is surely not."""
 
 
 @lru_cache(maxsize=256)
@@ -28,8 +32,7 @@ def without_lone_specks(readings: list[Reading], blank: BlankPage) -> list[Readi
         if sum(chance < 0.5 for chance in chances) > 1:
             continue
         for position, chance in zip(row, chances, strict=True):
-            # What is surely ink is left alone, and what may be ink stays doubtful enough to be flagged.
-            if 0.05 < chance < 0.998:
+            if MAYBE_BLANK[0] < chance < MAYBE_BLANK[1]:
                 odds = {**readings[position].odds, BLANK: chance * EMPTY_ROW_ODDS}
                 total = sum(odds.values())
                 ranked = sorted(odds.items(), key=lambda item: -item[1])

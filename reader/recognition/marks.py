@@ -5,33 +5,59 @@ import numpy as np
 from formkit.readings import BLANK, FILL, MARK, Reading
 from reader.arrays import Array
 from reader.recognition.cells import Cells
-from reader.recognition.coverage import bubbles, coverage
+from reader.recognition.coverage import bubbles, coverage, untouched
 from reader.recognition.model import SHIPPED, load_model
 from reader.recognition.odds import readings_of
 from reader.recognition.own_blank import with_own_blank
 
 SYMBOLS = (BLANK, MARK, FILL)
 SURE = 0.995
+"""Below these odds, the careful network is asked too."""
+
+SOLID = 0.9
+"""The inked share of a box from which it is a fill, with no network asked."""
+
+SHADED_BUBBLE, SHADED_BOX = (0.15, 0.4), (0.3, 0.6)
+"""Over these inked shares, what the networks call empty turns into a fill."""
+
+FILLED_BUBBLE, SCRIBBLED_BOX, SCRIBBLE_RAMP = (0.55, 0.75), (0.55, 0.8), 0.1
+"""The same for a mark in a bubble. In a box it starts at twice the writer's usual mark, within
+these shares."""
+
+LIKELY, USUAL_FROM = 0.9, 4
+"""The odds from which a box counts towards the writer's habit, and how many boxes make one."""
+
+MANY_FILLS, SLIGHT, TRACE = 10, (0.35, 0.55), 0.1
+"""Among so many fills, a mark is slight below these shares of the usual one; a trace inks less of its box."""
+
 SLIGHT_AMONG_FILLS = 0.45
 """The most that a slight mark counts for, from someone who has filled many boxes and ticked hardly any."""
 
+SURELY_EMPTY, MAYBE_EMPTY, EMPTY_BOXES, CLEARLY_EMPTY = 0.97, 0.1, 0.2, 0.8
+"""A blank fits if, by these odds, a share of all boxes and of those that may be empty are surely so."""
+
 
 def read_marks(cells: Cells) -> list[Reading]:
-    model = load_model(SHIPPED / "mark")
-    pairs, odds, covered = cells.pairs, model.quick(cells.pairs).odds, coverage(cells)
-    if cells.alignment.blank.template.adopted and _blank_fits_badly(odds):
-        pairs = with_own_blank(cells, model.careful)
-        odds = model.quick(pairs).odds
-    unsure = _weighed(odds, covered, cells).max(axis=1) < SURE
-    odds[unsure] = model.second_opinion(pairs[unsure], odds[unsure])
+    model, covered = load_model(SHIPPED / "mark"), coverage(cells)
+    solid = covered > SOLID
+    odds = np.eye(len(SYMBOLS))[np.where(solid, SYMBOLS.index(FILL), SYMBOLS.index(BLANK))]
+    if (asked := ~solid & ~untouched(cells)).any():
+        pairs = cells.pairs
+        odds[asked] = model.quick(pairs[asked]).odds
+        if cells.alignment.blank.template.adopted and _blank_fits_badly(odds):
+            pairs = with_own_blank(cells, model.careful)
+            odds[asked] = model.quick(pairs[asked]).odds
+        unsure = asked & (_weighed(odds, covered, cells).max(axis=1) < SURE)
+        odds[unsure] = model.second_opinion(pairs[unsure], odds[unsure])
     return readings_of(_weighed(odds, covered, cells), SYMBOLS)
 
 
 def _blank_fits_badly(odds: Array) -> bool:
-    return bool((odds[:, 0] > 0.97).sum() < max(0.2 * len(odds), 0.8 * (odds[:, 0] > 0.1).sum()))
+    sure, possible = ((odds[:, 0] > least).sum() for least in (SURELY_EMPTY, MAYBE_EMPTY))
+    return bool(sure < max(EMPTY_BOXES * len(odds), CLEARLY_EMPTY * possible))
 
 
-def _rising(values: Array, start: Array | float, end: Array | float) -> Array:
+def _rising(values: Array, start: float, end: float) -> Array:
     return np.asarray(np.clip((values - start) / (end - start), 0, 1))
 
 
@@ -39,13 +65,12 @@ def _weighed(odds: Array, covered: Array, cells: Cells) -> Array:
     """The networks judge strokes. Even shading they take for tint too easily, so coverage has a say."""
     blank = cells.alignment.blank
     rounded = bubbles(blank)
-    shaded = odds[:, 0] * _rising(covered, np.where(rounded, 0.15, 0.3), np.where(rounded, 0.4, 0.6))
+    shaded = odds[:, 0] * np.where(rounded, _rising(covered, *SHADED_BUBBLE), _rising(covered, *SHADED_BOX))
     # A scribble over a mark covers far more than the same pen's other marks.
-    ticks = np.sort(covered[odds[:, 1] > 0.9])
-    heavy = np.clip(2 * ticks[len(ticks) // 2], 0.55, 0.8) if len(ticks) >= 4 else 0.8
-    blacked = odds[:, 1] * np.where(
-        rounded, _rising(covered, 0.55, 0.75), 0.8 * _rising(covered, heavy, heavy + 0.1)
-    )
+    ticks, (least, most) = np.sort(covered[odds[:, 1] > LIKELY]), SCRIBBLED_BOX
+    heavy = np.clip(2 * ticks[len(ticks) // 2], least, most) if len(ticks) >= USUAL_FROM else most
+    scribbled = most * _rising(covered, heavy, heavy + SCRIBBLE_RAMP)
+    blacked = odds[:, 1] * np.where(rounded, _rising(covered, *FILLED_BUBBLE), scribbled)
     odds = odds + np.column_stack([-shaded, -blacked, shaded + blacked])
     for alike in (rounded, ~rounded):  # a form may ask for bubbles to be filled and boxes to be ticked
         odds[alike] = _by_habit(odds[alike], covered[alike], blank.template.spec.style.correction)
@@ -56,11 +81,13 @@ def _by_habit(odds: Array, covered: Array, correction: str) -> Array:
     """If the writer fills boxes in to mark them, and not to cancel a mark, a fill is just a mark."""
     _, thin, full = odds.T
     marked = thin + full
-    ticked, filled = (thin > 0.9).sum(), (full > 0.5).sum()
-    if filled < max(4, 4 * ticked) and (correction == "fill" or filled <= ticked):
+    ticked, filled = (thin > LIKELY).sum(), (full > 0.5).sum()
+    if filled < USUAL_FROM * max(1, ticked) and (correction == "fill" or filled <= ticked):
         return odds
-    if filled >= max(10, 2 * ticked):
+    if filled >= max(MANY_FILLS, 2 * ticked):
         # A stray line or a rubbed-out mark covers much less than this writer's marks do.
-        slight = 1 - _rising(covered / max(np.median(covered[full > 0.5]), 0.1), 0.35, 0.55)
-        marked = marked * (1 - slight) + slight * SLIGHT_AMONG_FILLS * marked ** np.where(covered < 0.1, 3, 1)
+        slight = 1 - _rising(covered / max(np.median(covered[full > 0.5]), TRACE), *SLIGHT)
+        marked = marked * (1 - slight) + slight * SLIGHT_AMONG_FILLS * marked ** np.where(
+            covered < TRACE, 3, 1
+        )
     return np.column_stack([1 - marked, marked, 0 * marked])

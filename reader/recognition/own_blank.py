@@ -13,6 +13,11 @@ from reader.recognition.model import Network
 
 LEAST_FAMILY = 6
 ENOUGH_FOR_A_MEDIAN = 7
+MANY_FAMILIES, MANY_BOXES, A_TRACE = 3, 40, 0.05
+"""What has these odds of being a mark in so many options, with so many boxes in all, is print."""
+
+MAYBE_FILLED = 0.1
+"""With higher odds of being a fill, a family's emptiest boxes are no blank."""
 
 
 def with_own_blank(cells: Cells, network: Network) -> Grey:
@@ -31,9 +36,11 @@ def with_own_blank(cells: Cells, network: Network) -> Grey:
         look[..., 0] = np.sort(cells.crops[chosen] * gain[chosen, None, None], axis=0)[len(chosen) // 2]
     empty, marked, filled = network(looks).odds.T
     # What stands in every box of every option is print. In just some, it may be a very even hand.
-    everywhere = len(members) >= 3 and sum(map(len, members)) >= 40 and marked.min() > 0.05
+    everywhere = (
+        len(members) >= MANY_FAMILIES and sum(map(len, members)) >= MANY_BOXES and marked.min() > A_TRACE
+    )
     for family, look, usable in zip(
-        members, looks, (filled < 0.1) & ((empty > 0.5) | everywhere), strict=True
+        members, looks, (filled < MAYBE_FILLED) & ((empty > 0.5) | everywhere), strict=True
     ):
         if usable:
             pairs[family, MARK.inside, MARK.inside, 1] = look[MARK.inside, MARK.inside, 0]

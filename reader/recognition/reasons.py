@@ -25,3 +25,6 @@ SPILLS = Reason("runs_over", "the writing runs over into the next cell")
 RUBBED_OUT = Reason("rubbed_out", "it is much fainter than the rest of the page, and may be rubbed out")
 TWO_LINES = Reason("two_lines", "there is more in it than one line of writing")
 NUMERALS_UNREAD = Reason("numerals_unread", "{script} numerals are read in boxes only")
+
+OF_THE_PICTURE = (CUT_OFF, OUT_OF_PLACE, COVERED, TOO_SMALL, BLURRED, BESIDE_DAMAGE, PAGE_DAMAGED, RELABELLED)
+"""The doubts that stand whatever a cell turns out to hold."""
