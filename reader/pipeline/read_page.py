@@ -1,7 +1,7 @@
 """Reads one page. The outcome depends on the page and the forms alone."""
 
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import cv2
@@ -13,12 +13,11 @@ from formkit.template.files import Form
 from reader.alignment.blank_page import BlankPage
 from reader.alignment.find_page import Finder, Found
 from reader.arrays import Grey
-from reader.outcomes import THUMBNAIL_SIDE, Scan, Unread
-from reader.pages.lighting import shrunk
+from reader.ink.account import accounted
+from reader.outcomes import THUMBNAIL_SIDE, Scan, Unread, pack_ink
 from reader.pages.reasons import TAKE_AGAIN
 from reader.recognition.cells import Cells
 from reader.recognition.checks import checked
-from reader.recognition.crops import box_sizes
 from reader.recognition.damage import heeding_damage
 from reader.recognition.editions import heeding_labels
 from reader.recognition.lone_specks import without_lone_specks
@@ -26,31 +25,12 @@ from reader.recognition.reasons import BLURRED, TOO_SMALL
 from reader.recognition.thumbnails import thumbnails
 
 PICTURE_BYTES = 125_000
-UNREAD_SIDE = 1400
 
 
 class PageReader:
     def __init__(self, forms: Sequence[Form], model: Path | None = None) -> None:
         blanks = [BlankPage(form, n + 1) for form in forms for n in range(len(form.template.pages))]
         self.finder, self.model = Finder(blanks), model
-
-    def read(self, views: Iterable[Grey]) -> Scan | Unread:
-        """`views` show one page in growing detail. The finer ones are decoded only if needed."""
-        best: tuple[Grey, Found] | None = None
-        for scan in views:
-            found = self.finder.find(scan)
-            if isinstance(found, Found):
-                best = scan, found
-                if _is_detailed_enough(found):
-                    break
-            elif found.status == "blank" and best is None:
-                return found
-            else:
-                unread = found
-        outcome = self.read_aligned(*best) if best else unread
-        if isinstance(outcome, Unread):
-            return outcome._replace(picture=_jpeg(shrunk(scan, UNREAD_SIDE / max(scan.shape))))
-        return outcome
 
     def read_aligned(self, scan: Grey, found: Found) -> Scan | Unread:
         blank = found.alignment.blank
@@ -68,20 +48,14 @@ class PageReader:
         readings = without_lone_specks(heeding_damage(found.alignment, readings), blank)
         readings = heeding_labels(found.alignment, scan, readings)
         hand[[reading.best == BLANK for reading in readings]] = 0
-        packed, picture = zlib.compress(hand.tobytes(), 1), _jpeg(found.alignment.picture)
-        return Scan(blank.template.fingerprint, blank.number, found.code, readings, packed, picture)
+        readings, ink = accounted(scan, found, readings, self.model)
+        packed, picture = zlib.compress(hand.tobytes(), 1), as_jpeg(found.alignment.picture)
+        return Scan(
+            blank.template.fingerprint, blank.number, found.code, readings, packed, picture, pack_ink(ink)
+        )
 
 
-def _is_detailed_enough(found: Found) -> bool:
-    blank, heights = found.alignment.blank, box_sizes(found.alignment.cell_corners)[:, 1]
-    if blank.page.code and found.code is None:
-        return False
-    return all(
-        np.median(heights[at]) >= cell_kind(kind).enough_pixels for kind, at in blank.positions.items()
-    )
-
-
-def _jpeg(picture: Grey) -> bytes:
+def as_jpeg(picture: Grey) -> bytes:
     for quality in (40, 25, 15):
         encoded = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])[1]
         if len(encoded) <= PICTURE_BYTES:

@@ -14,7 +14,7 @@ from formkit.readings import BLANK, FILL, NOT_A_DIGIT, VOID
 from formkit.spec.model import Spec
 from formkit.template.cell_kinds import cell_kind
 from formkit.template.model import Cell, Page
-from reader.arrays import Array, Grey, Ink
+from reader.arrays import Array, Grey, Ink, Points
 from reader.simulation import pen
 from reader.simulation.handwriting import DOT_ZERO_SCRIPTS, HandwritingSet, LineSet, lift, set_down
 from reader.simulation.numerals import STYLES
@@ -69,7 +69,12 @@ class Writer:
         self.colour = PEN_COLOURS[str(rng.choice(list(PEN_COLOURS), p=PEN_SHARES))]
         self.pen_mm = rng.uniform(0.3, 0.55)
         self.size, self.slant = rng.uniform(0.55, 0.8), rng.normal(0.04, 0.08)
-        self.mark = str(rng.choice(["tick", "cross", "stroke", "ring"], p=[0.55, 0.3, 0.08, 0.07]))
+        self.mark = ""
+        """How every box is marked. By default as this writer likes, or with ticks where the form
+        asks for them."""
+
+        self.ticks = False
+        self._liked = str(rng.choice(["tick", "cross", "stroke", "ring"], p=[0.55, 0.3, 0.08, 0.07]))
         self._styles = STYLES | {"latin": [[pen.pick(styles, rng)] for styles in STYLES["latin"]]}
         self._set = sets[int(rng.integers(len(sets)))] if sets else None
         if self._set:
@@ -79,8 +84,10 @@ class Writer:
                 p[own[p]] if own.sum() >= ENOUGH_OF_A_WRITER and own[p].any() else p for p in pools
             ]
 
-    def fill(self, paper: Grey, page: Page, symbols: Mapping[int, str], dpi: float) -> Grey:
-        """The paper in colour, with a symbol written in each of the cells at the given positions."""
+    def fill(
+        self, paper: Grey, page: Page, symbols: Mapping[int, str], dpi: float, strokes: Sequence[Points] = ()
+    ) -> Grey:
+        """The paper in colour, with symbols in the cells at their positions, and strokes in millimetres."""
         scale = paper.shape[1] / page.size[0]
         paper, ink = paper.copy(), np.zeros_like(paper)
         for position, symbol in symbols.items():
@@ -88,6 +95,7 @@ class Writer:
                 cell = page.cells[position]
                 spot = Spot(paper, ink, cell, np.array(cell.box) * scale, self.pen_mm * dpi / 25.4)
                 (cell_kind(cell.kind).write or Writer.write)(self, spot, symbol)
+        pen.draw(ink, list(strokes), (0, 0, dpi / 25.4, dpi / 25.4), self.pen_mm * dpi / 25.4)
         pressure = cv2.resize(self.rng.integers(205, 256, (90, 64), np.uint8), ink.shape[::-1])
         ink = cv2.multiply(ink, pressure, scale=1 / 255)
         lets_through = (cv2.convertScaleAbs(ink, alpha=level / 255 - 1, beta=255) for level in self.colour)
@@ -113,12 +121,13 @@ class Writer:
             self.draw(spot, pen.scrawl(self.rng, max(3, round(2.2 * extent[0] / extent[1]))), extent)
 
     def write_mark(self, spot: Spot, symbol: str) -> None:
-        if symbol == FILL or self.mark == "fill":
+        mark = self.mark or ("tick" if self.ticks else self._liked)
+        if symbol == FILL or mark == "fill":
             self._black_out(spot)
-        elif self.mark == "ring":
+        elif mark == "ring":
             self.draw(spot, pen.ring(self.rng, self.rng.uniform(0.25, 0.42)), spot.box[2:])
         else:
-            self._stroke(spot, self.mark, largest=1.25)
+            self._stroke(spot, mark, largest=1.25)
 
     def write_in_digit_box(self, spot: Spot, symbol: str) -> None:
         if symbol == FILL:

@@ -39,7 +39,8 @@ def test_any_pen_and_any_mark_is_read(office, habits):
     office.read()
     wrong, flagged = office.misread("page", paper.values)
     assert not wrong
-    assert {path for path in flagged if not path.endswith(("number", "worker"))} == set()
+    asked = ("number", "worker", *["consent"] * (habits.get("mark") in ("cross", "stroke", "ring")))
+    assert {path for path in flagged if not path.endswith(asked)} == set()
 
 
 def test_a_tail_that_runs_into_the_next_box_marks_nothing(office):
@@ -63,14 +64,14 @@ def test_it_is_flagged_where_the_form_names_no_way_to_correct(tmp_path):
 
 
 def test_a_cross_that_is_loosely_scribbled_out_is_no_plain_mark(office):
-    values = {f"people[{row}].consent": "yes" for row in range(1, 7)}
+    values = {f"people[{row}].pregnant": "yes" for row in range(1, 7)}
     (paper,) = office.fill(values, mark="cross", pen_mm=0.35)
-    x, y, side, _ = box_of(office, "people[3].consent")
+    x, y, side, _ = box_of(office, "people[3].pregnant")
     zigzag = [(x + side * (0.15 + 0.08 * step), y + side * (0.15, 0.85)[step % 2]) for step in range(10)]
     cv2.polylines(paper.pixels, [np.array(zigzag, np.int32)], False, (30, 30, 30), 2, cv2.LINE_AA)
     office.scan(paper.pixels, "page")
     office.read()
-    assert office.misread("page", paper.values)[1] == {"people[3].consent"}
+    assert office.misread("page", paper.values)[1] == {"people[3].pregnant"}
 
 
 def test_corrections_that_cannot_be_settled_are_flagged(office):
@@ -115,7 +116,7 @@ def test_a_speck_in_an_empty_row_is_dropped_but_a_lone_digit_is_not(office):
 def test_a_pre_printed_number_that_is_scribbled_over_is_flagged(tmp_path):
     office = Office(tmp_path, given={"block": "Gaya", "worker": "204815", "people[1].name": "Asha"})
     for copy in range(2):
-        (paper,) = office.fill({}, copy=copy)
+        (paper,) = office.fill({"meets": ("weekly", "never")[copy]}, copy=copy)
         x, y, width, height = box_of(office, "worker", 2)
         zigzag = [(x + width * (0.15 + 0.1 * step), y + height * (0.2, 0.8)[step % 2]) for step in range(8)]
         cv2.polylines(paper.pixels, [np.array(zigzag, np.int32)] * copy, False, (120, 40, 20), 2, cv2.LINE_AA)

@@ -1,0 +1,352 @@
+"""Strokes that are larger than any one entry: strikes, lines down a column, stamps, streaks and folds."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from formkit.readings import BLANK
+from reader.arrays import Array, Ink
+from reader.ink import reasons
+from reader.ink.findings import Findings
+from reader.ink.places import EDGE_MM, Places, Role, around, block, gaps, window
+from reader.ink.strokes import Strokes
+
+STRAIGHT_MM, GAP_MM = 10, 1.5
+"""A line is followed in straight pieces of at least this length, over gaps up to the other."""
+
+LINE_MM, LINE_THROUGH_DIGITS_MM = 21, 12
+"""The shortest line that is no tick's tail, and the shortest level one that is no part of a digit."""
+
+LEVEL, UPRIGHT = 20, 76
+"""Degrees up to which a line is level, and from which it is upright."""
+
+STEP_MM, HIDDEN_MM, MOST_STEPS = 4, 28, 200
+BENDS = np.array([0, -0.06, 0.06, -0.12, 0.12, -0.2, 0.2])
+"""A line's ends are followed in such steps and turns, in radians, also where print hides it for a while."""
+
+LINE_WIDTH_MM = 1.1
+THROUGH = 0.16
+"""A line that keeps within this share of a cell's top or bottom underlines it, and strikes nothing."""
+
+ENTRY_MM = 2.5
+"""The least that must be left in a cell, beside the lines through it, to be an entry."""
+
+FROM_EDGE_MM = 11
+"""A line that comes this near to two opposite edges is a fold or a scanner's streak."""
+
+SKEWS, FOLD = np.linspace(-0.04, 0.04, 41), 14
+"""The slopes that such a line may have, and its least darkness in grey levels."""
+
+WHOLE_ROW, WHOLE_PAGE = 0.45, 0.6
+"""Shares of a row's width, and of a page's entries, from which a strike takes all of it back."""
+
+PAGE_STRIKE_MM = 70
+FOREIGN_MM = 17
+"""A stroke this long that reaches into several boxes is no entry of any of them."""
+
+
+class Line(NamedTuple):
+    pieces: Array
+    """N x 4: the ends of its straight pieces."""
+
+    box: Array
+    degrees: float
+    cells: Array
+    """Those that it runs through."""
+
+    @property
+    def length(self) -> float:
+        return float(np.hypot(*(self.box[2:] - self.box[:2])))
+
+
+def without_lines(strokes: Strokes) -> tuple[Strokes, list[Line], Ink | None, Array]:
+    """The other strokes, the lines that a pen drew, a mask of those, and the boxes of large
+    letters' stems."""
+    places = strokes.places
+    long = (
+        strokes.written
+        & (strokes.length_mm >= LINE_THROUGH_DIGITS_MM)
+        & (~strokes.at_home | _leaves_at_an_end(strokes))
+    )
+    near = [np.hypot(*gaps(places.boxes, box).T).min() < LINE_MM * places.mm for box in strokes.boxes[long]]
+    long[long] = near
+    straight = list(_lines(strokes, long)) if long.any() else []
+    lines = [line for line in straight if _is_long(line, places)]
+    stems = np.array([line.box for line in straight if _is_stem(line, places)]).reshape(-1, 4)
+    if not lines:
+        return strokes, [], None, stems
+    drawn = [line for line in lines if not spans_the_paper(line.box, strokes)]
+    width = round(LINE_WIDTH_MM * places.mm)
+    wiped, by_pen = (_painted(strokes.mask.shape, each, width) for each in (lines, drawn))
+    return strokes.without(wiped), drawn, by_pen & strokes.mask, stems
+
+
+def _leaves_at_an_end(strokes: Strokes) -> Array:
+    """Whether each stroke begins or ends on its cell's top or bottom rule, as part of a shallow line does."""
+    at = np.flatnonzero(
+        (strokes.x == strokes.boxes[:, 0][strokes.stroke])
+        | (strokes.x == strokes.boxes[:, 2][strokes.stroke] - 1)
+    )
+    rules = strokes.places.boxes[strokes.owner[strokes.stroke[at]], 1::2]
+    on_rule = np.abs(rules - strokes.y[at, None]).min(axis=1) < LINE_WIDTH_MM * strokes.places.mm
+    return np.asarray(
+        (np.bincount(strokes.stroke[at], on_rule, strokes.count) > 0) & (strokes.length_mm > LINE_MM)
+    )
+
+
+def _is_long(line: Line, places: Places) -> bool:
+    digits = (places.roles[line.cells] == Role.BOXED).sum() >= 2 and (
+        line.degrees < UPRIGHT / 2 or line.degrees > UPRIGHT
+    )
+    return bool(line.length >= (LINE_THROUGH_DIGITS_MM if digits else LINE_MM) * places.mm)
+
+
+def _is_stem(line: Line, places: Places) -> bool:
+    """Whether it may be part of a letter that is written across several rows."""
+    roles = places.roles[line.cells]
+    ticks = (
+        len(roles) and np.isin(roles, (Role.MARK, Role.SIGNATURE)).all() and line.length < LINE_MM * places.mm
+    )
+    return line.degrees > LEVEL and line.length < PAGE_STRIKE_MM * places.mm and not ticks
+
+
+def _painted(shape: tuple[int, ...], lines: list[Line], width: int) -> Ink:
+    mask = np.zeros(shape, np.uint8)
+    cv2.polylines(
+        mask, [piece for line in lines for piece in line.pieces.reshape(-1, 2, 2)], False, 255, width
+    )
+    return mask
+
+
+def _lines(strokes: Strokes, long: Array) -> Iterator[Line]:
+    places, mm = strokes.places, strokes.places.mm
+    rows, columns = area = window(around(strokes.boxes[long]))
+    found = cv2.HoughLinesP(
+        strokes.drawn(long)[area],
+        1,
+        np.pi / 120,
+        round(0.7 * STRAIGHT_MM * mm),
+        None,
+        STRAIGHT_MM * mm,
+        GAP_MM * mm,
+    )
+    if found is None:
+        return
+    pieces = found.reshape(-1, 4) + np.array([columns.start, rows.start] * 2, np.int32)
+    points = _along(pieces)
+    x, y = points[..., 0], points[..., 1]
+    cells = places.cell_at[y, x]
+    # Joined writing has straight runs too, but they stay in their cell.
+    own = (cells >= 0) & (cells == cells[:, [len(x.T) // 2]]) & (places.roles[cells] >= Role.OPEN)
+    step = (pieces[:, 2:] - pieces[:, :2]).astype(float)
+    degrees = np.degrees(np.arctan2(*np.abs(step).T[::-1]))
+    kinds = np.where(degrees > UPRIGHT, 2, np.where(degrees > LEVEL, np.sign(step.prod(axis=1)), 0))
+    on_ink = (cv2.dilate(strokes.mask, block(3))[y, x] > 0).mean(axis=1) > 0.85
+    for kind in np.unique(kinds):
+        chosen = np.flatnonzero((kinds == kind) & on_ink)
+        for group in (chosen[each] for each in _touching(pieces[chosen], strokes.mask.shape, mm)):
+            own_pieces = _followed(pieces[group], strokes)
+            ends = own_pieces.reshape(-1, 2)
+            box, slope = np.hstack([ends.min(axis=0), ends.max(axis=0) + 1]), float(np.median(degrees[group]))
+            through = _run_through(places, own_pieces, upright=slope > UPRIGHT)
+            if own[group].mean() < 0.8 or len(through) > 1:
+                yield Line(own_pieces, box, slope, through)
+
+
+def _followed(pieces: Array, strokes: Strokes) -> Array:
+    """With the pieces by which the line goes on at each end, where it crosses print or writing."""
+    mm, ends, steps = strokes.places.mm, pieces.reshape(-1, 2), pieces[:, 2:] - pieces[:, :2]
+    longest = steps[np.hypot(*steps.T).argmax()]
+    if np.ptp(ends @ longest) / np.hypot(*longest) < FOREIGN_MM * mm:
+        return pieces
+    found, last = [pieces], np.array(strokes.mask.shape[::-1]) - 1
+    for way in (-1, 1):
+        at = int((way * ends @ longest).argmax())
+        here = ends[at]
+        # The longest piece that points at this end says best where the line is going.
+        middles = here - pieces.reshape(-1, 2, 2).mean(axis=1)
+        aside = np.abs(middles[:, 0] * steps[:, 1] - middles[:, 1] * steps[:, 0]) / np.hypot(*steps.T)
+        ahead = steps[np.argmax(np.hypot(*steps.T) * (aside < 0.7 * mm))]
+        ahead = ahead * np.sign(way * ahead @ longest)
+        angle, unseen, pending = np.arctan2(ahead[1], ahead[0]), 0, []
+        while unseen * STEP_MM <= HIDDEN_MM and len(found) < MOST_STEPS:
+            targets = here + STEP_MM * mm * np.column_stack([np.cos(angle + BENDS), np.sin(angle + BENDS)])
+            x, y = np.clip(
+                np.linspace(np.tile(here, (len(BENDS), 1)), targets, 12).round().astype(int), 0, last
+            ).T
+            inked = strokes.mask[y, x] > 0
+            hidden = strokes.places.off_print[y, x] <= 3
+            best = 0 if hidden[0].mean() > 0.5 else int((inked.mean(axis=1) - np.abs(BENDS)).argmax())
+            if (inked[best] | hidden[best]).mean() < 0.75:
+                break
+            pending.append([*here, x[best, -1], y[best, -1]])
+            here, angle, unseen = targets[best], angle + BENDS[best] / 3, unseen + 1
+            if inked[best].mean() > 0.5:
+                found.append(np.round(pending).astype(np.int32))
+                unseen, pending = 0, []
+    return np.vstack(found)
+
+
+def _along(pieces: Array, count: int = 40) -> Array:
+    """Pieces x count x 2: points along each."""
+    return np.linspace(pieces[:, :2], pieces[:, 2:], count, axis=1).round().astype(int)
+
+
+def _touching(pieces: Array, shape: tuple[int, ...], mm: float) -> list[Array]:
+    """The groups of pieces that touch or nearly continue each other."""
+    if len(pieces) < 2:
+        return [np.arange(1)] * len(pieces)
+    coarse = np.zeros((int(shape[0] / mm) + 2, int(shape[1] / mm) + 2), np.uint8)
+    ends = (pieces.reshape(-1, 2, 2) / mm).round()
+    ahead = np.diff(ends, axis=1) / np.maximum(
+        np.linalg.norm(np.diff(ends, axis=1), axis=2, keepdims=True), 1
+    )
+    cv2.polylines(coarse, list((ends + ahead * [[-3], [3]]).round().astype(np.int32)), False, 1)
+    groups = cv2.connectedComponents(cv2.dilate(coarse, np.ones((2, 2), np.uint8)))[1]
+    x, y = ends.mean(axis=1).round().astype(int).T
+    found = cv2.dilate(groups.astype(np.uint16), block(3))[y, x]
+    return [np.flatnonzero(found == group) for group in np.unique(found)]
+
+
+def _run_through(places: Places, pieces: Array, *, upright: bool) -> Array:
+    inset = THROUGH * places.sizes * (0.5, 1)
+    if upright:  # a line down a column need not hit its little boxes
+        inset[:, 0] = np.where(
+            places.roles == Role.MARK, np.minimum(places.sizes[:, 0] - 8 * places.mm, 0) / 2, 0
+        )
+    low, high = places.boxes[:, :2] + inset, places.boxes[:, 2:] - inset
+    points = _along(
+        pieces, int(np.ptp(pieces.reshape(-1, 2, 2), axis=1).max() / places.mm / 1.5) + 2
+    ).reshape(-1, 2)
+    near = np.flatnonzero(((low < points.max(axis=0) + 1) & (high > points.min(axis=0) - 1)).all(axis=1))
+    return near[((points >= low[near, None]) & (points <= high[near, None])).all(axis=2).any(axis=1)]
+
+
+def spans_the_paper(box: Array, strokes: Strokes) -> bool:
+    """Whether the stroke in a box goes straight on to two edges of the paper, as no pen's line does."""
+    (width, height), mm = box[2:] - box[:2], strokes.places.mm
+    if min(width, height) > SKEWS.max() * max(width, height) + 1.5 * mm:
+        return False
+    darkness, (along, aside) = strokes.darkness, (box[:2] + box[2:]) / 2
+    if height > width:
+        darkness, along, aside = darkness.T, aside, along
+    steps = np.arange(EDGE_MM * mm + 1, FROM_EDGE_MM * mm)
+    margins = np.array([steps, darkness.shape[1] - steps]).astype(int)
+    paths = aside + SKEWS[:, None, None] * (margins - along)
+
+    def inked(shift: float) -> Array:
+        rows = np.clip(paths[..., None] + shift + np.arange(-1, 2), 0, len(darkness) - 1).round().astype(int)
+        return np.asarray((darkness[rows, margins[..., None]].max(axis=3) > FOLD).mean(axis=2))
+
+    stands_out = inked(0) - np.minimum(inked(-2 * mm), inked(2 * mm)) > 0.5
+    # Bent paper bends the line, so its two ends need not lie quite in line.
+    return bool((cv2.dilate(stands_out.view(np.uint8), block(1, 7)).all(axis=1)).any())
+
+
+def heed_lines(found: Findings, strokes: Strokes, lines: list[Line]) -> Array:
+    """`strokes` are without the lines. Returns which cells a line runs through."""
+    places = found.places
+    crossed = np.zeros(len(places.boxes), bool)
+    if not lines:
+        return crossed
+    grazed = crossed.copy()
+    for line in lines:
+        crossed[line.cells] = True
+        grazed[np.setdiff1d(places.cell_at[tuple(_along(line.pieces, 200).T[::-1])], [-1])] = True
+    entered = np.where(
+        grazed | crossed, (strokes.entry_mm >= ENTRY_MM) & (strokes.held >= 3 * places.mm), found.filled()
+    )
+    for cell in np.flatnonzero((grazed | crossed) & ~entered):
+        found.read_as(cell, BLANK, afresh=True)
+    used = np.array([entered[row].any() for row in places.rows] + [True])
+    for line in lines:
+        live = line.cells[used[places.row_of[line.cells]]]
+        if line.degrees > UPRIGHT:
+            _heed_upright(found, line, live, entered)
+        else:
+            _heed_strike(found, line, live, entered, used)
+    return crossed | (grazed & ~entered)
+
+
+def _heed_upright(found: Findings, line: Line, live: Array, entered: Array) -> None:
+    places = found.places
+    for cell in live:
+        if not entered[cell]:
+            if places.row_of[cell] >= 0 or places.roles[cell] == Role.MARK:
+                found.flag([cell], reasons.DITTO if places.row_of[cell] >= 0 else reasons.CROSSED, line.box)
+        elif places.row_of[cell] >= 0 and places.roles[cell] == Role.PICTURE:
+            found.flag(places.rows[places.row_of[cell]], reasons.STRUCK_ROW, line.box)
+        else:
+            found.flag([cell], reasons.STRUCK, line.box)
+
+
+def _heed_strike(found: Findings, line: Line, live: Array, entered: Array, used: Array) -> None:
+    places, (left, top, right, bottom) = found.places, line.box
+    middles = places.boxes.reshape(-1, 2, 2).mean(axis=1)
+    spanned = entered & (middles[:, 1] > top) & (middles[:, 1] < bottom)
+    tall = bottom - top > LINE_MM * places.mm
+    if tall and line.length > PAGE_STRIKE_MM * places.mm and spanned.sum() > WHOLE_PAGE * entered.sum():
+        found.flag(range(len(entered)), reasons.STRUCK_PAGE, line.box)
+        return
+    for number in np.flatnonzero(used[:-1]):
+        row, box = places.rows[number], places.row_boxes[number]
+        hit, inset = live[(places.row_of[live] == number) & entered[live]], THROUGH * (box[3] - box[1])
+        within = top < box[3] - inset and bottom > box[1] + inset and left < box[2] and right > box[0]
+        several_rows = bottom - top > 1.5 * (box[3] - box[1]) and spanned[row].any()
+        whole = within and (several_rows or (right - left > WHOLE_ROW * (box[2] - box[0]) and len(hit) > 0))
+        if whole or len(set(places.field_of[hit])) > 1 or is_name(places, hit).any():
+            found.flag(row, reasons.STRUCK_ROW, line.box)
+    found.flag(live[entered[live]], reasons.STRUCK, line.box)
+    if tall:  # across a part of the form
+        beside = (middles[:, 0] > left - LINE_MM * places.mm) & (middles[:, 0] < right + LINE_MM * places.mm)
+        found.flag(np.flatnonzero(spanned & beside & (places.row_of < 0)), reasons.STRUCK, line.box)
+    else:  # it may mark the boxes, as in a tally, or say that they do not apply
+        found.flag(live[~entered[live] & (places.roles[live] == Role.MARK)], reasons.CROSSED, line.box)
+
+
+def is_name(places: Places, cells: Array) -> Array:
+    """Whether each is the first cell for words in a table's row."""
+    rows = [places.rows[row] if row >= 0 else np.arange(0) for row in places.row_of[cells]]
+    return np.array(
+        [cell in row[places.roles[row] == Role.PICTURE][:1] for cell, row in zip(cells, rows, strict=True)],
+        bool,
+    )
+
+
+def heed_foreign(found: Findings, strokes: Strokes) -> tuple[Array, Array]:
+    """Stamps, signatures and scribbles across boxes. Returns which strokes they are, and which cells."""
+    places, (stroke, cell, _, pixels) = found.places, strokes.parts
+    foreign, touched = np.zeros(strokes.count, bool), np.zeros(len(places.boxes), bool)
+    filled = found.filled()
+    for each in np.flatnonzero(strokes.written & (strokes.length_mm >= FOREIGN_MM) & ~strokes.at_home):
+        box, cells = strokes.boxes[each], cell[(stroke == each) & (pixels >= 2.5 * places.mm)]
+        boxed = cells[places.roles[cells] <= Role.OPEN]
+        broad = strokes.sizes[each].min() > 1.5 * FOREIGN_MM * places.mm
+        # In a ruled register, the marks of several cells may touch, but then each has its fair share.
+        chain = (
+            strokes.in_cells[each] > 0.9
+            and (places.roles[cells] == Role.MARK).all()
+            and filled[cells].all()
+            and not broad
+        )
+        if (
+            chain
+            or not len(boxed)
+            or not (broad or len(cells) > 2 or (len(cells) == 2 and strokes.in_cells[each] < 0.6))
+        ):
+            continue
+        foreign[each] = True
+        if broad:  # a stamp's words lie loose within its frame
+            boxed = np.union1d(
+                boxed,
+                np.flatnonzero(~gaps(places.boxes, box).any(axis=1) & filled & (places.roles <= Role.OPEN)),
+            )
+        touched[boxed] = True
+        found.flag(boxed, reasons.CROSSED, box)
+        for number in set(places.row_of[cells].tolist()) - {-1}:
+            row = places.row_boxes[number]
+            if not broad and strokes.sizes[each, 0] > WHOLE_ROW * (row[2] - row[0]):
+                found.flag(places.rows[number], reasons.STRUCK_ROW, box)
+    return foreign, touched

@@ -1,0 +1,199 @@
+"""Takes the print away from an aligned page, and finds the strokes that are left and whose they are."""
+
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from reader.arrays import Array, Grey, Ink
+from reader.ink.places import Places, Role, block, darkness_of, rules_in
+
+FAINTEST_INK, SURE_INK = 30, 58
+"""Grey levels. The least darkness that counts as ink lies between these, and follows the page's pen."""
+
+OF_THE_PEN = 0.3
+"""Ink is at least this share as dark as the page's pen. What shows through from the back is not."""
+
+FAINTEST_PEN = 46
+"""Grey levels. A stroke that is nowhere darker is a fold, a rubbing or another page's."""
+
+GRAINY = 0.04
+"""The share of bare paper that looks inked on a dithered scan, which is smoothed first."""
+
+RULE_SWELL = 1.25
+"""How much darker than its palest stretch a printed rule gets by itself."""
+
+SPECK_MM = 1.6
+"""The longest thing that may be dirt, or a point."""
+
+STRAYS_MM = (12, 6)
+"""How far across, and how far up or down, a name or a signature may run out of its cell."""
+
+OWNED, SHARED = 0.25, 0.3
+"""A cell needs the first share of a stroke to own it, and a second cell the other to keep its part."""
+
+
+def ink_of(picture: Grey, places: Places) -> tuple[Ink, Ink, float]:
+    """A mask of all that is not print, the darkness without the rules, and the pen's usual darkness."""
+    darkness = darkness_of(picture, places.mm)
+    if (darkness.ravel()[places.bare_paper] > FAINTEST_INK).sum() > GRAINY * len(places.bare_paper):
+        darkness = darkness_of(cv2.GaussianBlur(picture, (5, 5), 0), places.mm)
+    # Rules are taken from the scan itself, where they have their true place and weight.
+    level, upright = (
+        found & zone for found, zone in zip(rules_in(darkness, places.mm), places.by_rules, strict=True)
+    )
+    rest = cv2.addWeighted(darkness, 1, cv2.max(level, upright), -RULE_SWELL, 0) & places.visible
+    some = rest[::3, ::2]
+    levels = some[(some > FAINTEST_INK) & (places.off_print[::3, ::2] > 2)]
+    pen = float(np.percentile(levels, 85)) if len(levels) else 0
+    least = np.clip(OF_THE_PEN * pen, FAINTEST_INK, SURE_INK)
+    mask = cv2.threshold(rest, least, 255, cv2.THRESH_BINARY)[1]
+    on_print = cv2.threshold(darkness, least, 255, cv2.THRESH_BINARY)[1] & places.by_print
+    bridges = cv2.morphologyEx(mask, cv2.MORPH_CLOSE, block(1.1 * places.mm)) & on_print
+    return mask | bridges, rest, pen
+
+
+def extents(groups: Array, count: int, x: Array, y: Array) -> Array:
+    """The box around the pixels of each group. That of a group with none has no size."""
+    boxes = np.zeros((4, count), x.dtype)
+    boxes[:2] = 2**20
+    for side, extreme, values in zip(
+        boxes, (np.minimum, np.minimum, np.maximum, np.maximum), (x, y, x + 1, y + 1), strict=True
+    ):
+        extreme.at(side, groups, values)
+    return np.asarray(np.minimum(boxes, boxes[[2, 3, 2, 3]]).T)
+
+
+class Strokes:
+    """The connected parts of a mask. `x`, `y`, `stroke`, `cell` and `holder` have an entry for each pixel."""
+
+    def __init__(self, mask: Ink, darkness: Ink, places: Places) -> None:
+        self.mask, self.darkness, self.places = mask, darkness, places
+        self.count, self.labels = cv2.connectedComponents(mask)
+        self._at = at = np.flatnonzero(mask.ravel() != 0)
+        self.y, self.x = np.divmod(at, mask.shape[1])
+        self.stroke: Array = self.labels.ravel()[at].astype(np.intp)
+        self.cell: Array = places.cell_at.ravel()[at].astype(np.intp)
+        self.boxes = extents(self.stroke, self.count, self.x, self.y)
+        self.sizes: Array = self.boxes[:, 2:] - self.boxes[:, :2]
+        self.length_mm: Array = self.sizes.max(axis=1) / places.mm
+        self.area = np.bincount(self.stroke, minlength=self.count)
+        self.peak = np.zeros(self.count, np.uint8)
+        np.maximum.at(self.peak, self.stroke, darkness.ravel()[at])
+        self.clear: Array = places.off_print.ravel()[at] > 1
+        """For each pixel, whether it lies clear of the print."""
+
+        self.clear_share: Array = self.total(self.clear) / np.maximum(self.area, 1)
+        self.written: Array = (
+            (self.length_mm > SPECK_MM)
+            & (self.peak >= FAINTEST_PEN)
+            & (self.total(self.clear) >= places.mm)
+            & (self.clear_share > 0.25)
+        )
+        """For each stroke, whether it is more than a speck, a shade or the edge of some print."""
+
+    def total(self, values: Array) -> Array:
+        """For each stroke, the sum over its pixels."""
+        return np.bincount(self.stroke, values, self.count)
+
+    def without(self, wiped: Ink) -> "Strokes":
+        return Strokes(self.mask & ~wiped, self.darkness, self.places)
+
+    def drawn(self, chosen: Array) -> Ink:
+        """A mask of the chosen strokes."""
+        mask = np.zeros_like(self.mask)
+        mask.ravel()[self._at[chosen[self.stroke]]] = 255
+        return mask
+
+    @cached_property
+    def parts(self) -> tuple[Array, Array, Array, Array]:
+        """For each part of a stroke that lies in a cell: the stroke, the cell, its share, and its pixels."""
+        inside = np.flatnonzero((self.cell >= 0) & self.written[self.stroke])
+        # A tick belongs where its corner is, however long its tail, so low pixels count more.
+        depth = (self.y - self.boxes[self.stroke, 1]) / np.maximum(self.sizes[self.stroke, 1], 1)
+        weights = 1 + 2 * depth * (self.places.roles[self.cell] == Role.MARK) if len(inside) else depth
+        cells = max(len(self.places.boxes), 1)
+        keys, which = np.unique(self.stroke[inside] * cells + self.cell[inside], return_inverse=True)
+        stroke, cell = np.divmod(keys, cells)
+        return (
+            stroke,
+            cell,
+            np.bincount(which, weights[inside]) / self.total(weights)[stroke],
+            np.bincount(which),
+        )
+
+    @cached_property
+    def _best(self) -> tuple[Array, Array]:
+        stroke, cell, share, _ = self.parts
+        owner, shares, order = np.full(self.count, -1), np.zeros(self.count), np.argsort(share)
+        owner[stroke[order]], shares[stroke[order]] = cell[order], share[order]
+        return np.where(shares >= OWNED, owner, -1), shares
+
+    @property
+    def owner(self) -> Array:
+        """For each stroke, the cell that holds most of it, or -1."""
+        return self._best[0]
+
+    @property
+    def owned_share(self) -> Array:
+        return self._best[1]
+
+    @cached_property
+    def at_home(self) -> Array:
+        """For each stroke, whether it is free writing that strays no farther from its cell than
+        writing does."""
+        cells = self.places.boxes[self.owner]
+        beyond = (
+            np.maximum(cells[:, :2] - self.boxes[:, :2], self.boxes[:, 2:] - cells[:, 2:]) / self.places.mm
+        )
+        return np.asarray(
+            (self.owner >= 0)
+            & (self.places.roles[self.owner] >= Role.OPEN)
+            & (beyond < STRAYS_MM).all(axis=1)
+        )
+
+    @cached_property
+    def in_cells(self) -> Array:
+        """For each stroke, the share of it that lies in any cell."""
+        return np.asarray(self.total(self.cell >= 0) / np.maximum(self.area, 1))
+
+    @cached_property
+    def holder(self) -> Array:
+        """For each pixel, the cell whose entry it is part of, or -1. Entries that touch are parted."""
+        stroke, cell, share, _ = self.parts
+        holder: Array = self.owner[self.stroke]
+        joined = (
+            (self.owned_share[stroke] < 0.5)
+            & (self.in_cells[stroke] > 0.7)
+            & (share > self.owned_share[stroke] / 2)
+        )
+        keeps = ((share >= SHARED) | joined) & (cell != self.owner[stroke])
+        if keeps.any():
+            cells = len(self.places.boxes) + 1
+            kept = np.isin(self.stroke * cells + self.cell, stroke[keeps] * cells + cell[keeps])
+            holder = np.where(kept, self.cell, holder)
+        return holder
+
+    @cached_property
+    def unclaimed(self) -> Array:
+        """For each stroke, whether it is part of no entry, or only half within a cell for words."""
+        halfway = (
+            (self.places.roles[self.owner] >= Role.PICTURE)
+            & (self.owned_share < 0.5)
+            & (self.length_mm < STRAYS_MM[0])
+        )
+        return np.asarray((self.total(self.holder >= 0) == 0) | halfway)
+
+    @cached_property
+    def held(self) -> Array:
+        """For each cell, the pixels of its entry."""
+        return np.bincount(self.holder + 1, minlength=len(self.places.boxes) + 1)[1:]
+
+    @cached_property
+    def entries(self) -> Array:
+        """For each cell, the box around its entry."""
+        return extents(self.holder + 1, len(self.places.boxes) + 1, self.x, self.y)[1:]
+
+    @cached_property
+    def entry_mm(self) -> Array:
+        return np.asarray((self.entries[:, 2:] - self.entries[:, :2]).max(axis=1) / self.places.mm)
