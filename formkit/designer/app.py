@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from io import BytesIO
 from pathlib import Path
 from urllib.parse import quote
@@ -26,6 +26,7 @@ HANDLERS: dict[str, Callable[[Studio, Request], Json]] = {
     "gallery": start_page.gallery,
     "from-nothing": start_page.from_nothing,
     "from-example": start_page.from_example,
+    "xlsform-offers": start_page.xlsform_offers,
     "from-xlsform": start_page.from_xlsform,
     "from-paper": start_page.from_paper,
     "words": lambda *_: screen_words(),
@@ -61,6 +62,9 @@ HANDLERS: dict[str, Callable[[Studio, Request], Json]] = {
     "sending": delivering.sending,
     "set-aside": scans.set_aside,
 }
+WITHOUT_WAITING = ("/api/rename", "/api/parse")
+"""These touch no PDF, font or file, so they need not wait while a long form is laid out."""
+
 NARROWEST_PREVIEW, WIDEST_PREVIEW = 200, 2500
 
 
@@ -85,7 +89,7 @@ def _one_at_a_time(app: Flask) -> WSGIApplication:
     lock = threading.Lock()
 
     def guarded(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        with lock:
+        with nullcontext() if environ["PATH_INFO"] in WITHOUT_WAITING else lock:
             return app(environ, start_response)
 
     return guarded

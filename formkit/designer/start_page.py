@@ -54,13 +54,23 @@ def from_example(studio: Studio, request: Request) -> Json:
     return {"file": project.path.name}
 
 
+def xlsform_offers(studio: Studio, request: Request) -> Json:
+    from formkit.xlsform.to_spec import offers_of
+
+    with studio.uploads.used_up(request.text("upload")) as path:
+        return offers_of(path)._asdict()
+
+
 def from_xlsform(studio: Studio, request: Request) -> Json:
     from formkit.xlsform.remarks import as_text, by_heading
     from formkit.xlsform.to_spec import import_xlsform
 
     with studio.uploads.used_up(request.text("upload")) as path:
-        data, remarks = import_xlsform(path)
-    project = new_project(studio.folder, path.stem)
+        data, remarks = import_xlsform(
+            path, request.each("languages", str), only := request.each("only", str)
+        )
+    remarks = [remark for remark in remarks if remark.kind != "choice"]  # the page has asked
+    project = new_project(studio.folder, "-".join([path.stem[:24] if only else path.stem, *only]))
     created = {**_created(project, data), "remarks": by_heading(remarks)}
     if remarks:
         project.files.mkdir()

@@ -201,7 +201,7 @@ def test_a_long_list_is_pasted_and_answered_with_a_written_code(opening):
 
 def test_a_table_gets_printed_row_labels(opening):
     columns = [{"type": "text", "name": "vaccine"}, {"type": "tally", "name": "given", "max": 10}]
-    person = opening([{"type": "table", "name": "doses", "rows": 9, "columns": columns}])
+    person = opening([{"type": "table", "name": "doses", "rows": 1, "columns": columns}])
     person.select("Doses")
     person.type_in("Printed in “Vaccine”", "BCG\nOPV 0\n")
     (table,) = person.on_disk()["fields"]

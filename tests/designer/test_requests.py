@@ -13,6 +13,7 @@ from formkit.designer.app import designer_app
 from formkit.template.files import find_forms
 from reader.for_designer import ReaderForDesigner
 from tests.support.office import REGISTER, Office, run_formkit
+from tests.support.xlsforms import grids, household_survey, save
 
 
 def test_every_pdf_that_was_handed_out_is_kept(desk):
@@ -83,6 +84,15 @@ def test_a_form_with_a_mistake_still_has_a_preview(desk, change, path):
     checked = desk.ask("check", data=REGISTER | change)
     assert [problem["path"] for problem in checked["problems"]] == [path]
     assert desk.client.get(f"/preview/{checked['preview']}/0/300.png").data.startswith(b"\x89PNG")
+
+
+def test_an_xlsform_is_imported_in_the_languages_that_were_chosen(desk, tmp_path):
+    workbook = save(tmp_path / "Survey.xlsx", grids(household_survey())).read_bytes()
+    offers = desk.ask("xlsform-offers", upload=desk.upload("Survey.xlsx", workbook))
+    assert {code for code, _ in offers["languages"]} >= {"hi", "en"}
+    made = desk.ask("from-xlsform", upload=desk.upload("Survey.xlsx", workbook), languages=["en"], only=[])
+    assert desk.ask("open", file=made["file"])["data"]["languages"] == ["en"]
+    assert "--" not in json.dumps(made["remarks"])
 
 
 def test_a_file_that_is_no_picture_begins_no_form(desk):

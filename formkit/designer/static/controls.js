@@ -166,7 +166,7 @@ function questions(slot) {
   );
 }
 
-/** One line for each row, as it is pasted from a spreadsheet. The table gets as many rows. */
+/** One line for each row, as it is pasted from a spreadsheet. The table grows to hold them. */
 function rowLabels(slot) {
   const { draft, field } = slot;
   const { languages } = draft;
@@ -191,7 +191,8 @@ function rowLabels(slot) {
       const { [column.name]: _, ...others } = slot.get() ?? {};
       draft.edit(() => {
         slot.put(labels.length ? { ...others, [column.name]: labels } : others);
-        if (labels.length) document.querySelector('.panel [data-key="rows"] input').value = field.rows = labels.length;
+        if (labels.length > field.rows)
+          document.querySelector('.panel [data-key="rows"] input').value = field.rows = labels.length;
       }, target);
     };
     const areas = languages.map((code) => {

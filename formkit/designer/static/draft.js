@@ -7,6 +7,7 @@ import { FORM, fieldAt, keysTo, ownerOf, patch } from "./tree.js";
 
 const SAVE_AFTER_MS = 500;
 const ONE_STEP_MS = 1500;
+const QUICK_CHECK_MS = 400;
 const MAX_STEPS = 300;
 
 export class Draft extends EventTarget {
@@ -29,6 +30,7 @@ export class Draft extends EventTarget {
   #lastRename = {};
   #saving = Promise.resolve();
   #timer;
+  #checkMs = 0;
 
   constructor(file, { schema, ...opened }) {
     super();
@@ -93,12 +95,13 @@ export class Draft extends EventTarget {
    * and leave the panel standing. Without a control, `change` may return the path to select.
    */
   edit(change, control) {
-    const [before, json] = [this.#state(), JSON.stringify(this.data)];
+    const same = control && control === this.#lastEdit.control;
+    const before = (!same || Date.now() - this.#lastEdit.at > ONE_STEP_MS) && this.#state();
+    const json = JSON.stringify(this.data);
     const wished = change(this.data);
     if (JSON.stringify(this.data) === json) return;
-    const same = control && control === this.#lastEdit.control;
     if (!same) this.#turn++;
-    if (!same || Date.now() - this.#lastEdit.at > ONE_STEP_MS) this.past = [...this.past.slice(-MAX_STEPS), before];
+    if (before) this.past = [...this.past.slice(-MAX_STEPS), before];
     this.#lastEdit = { control, at: Date.now() };
     this.future = [];
     if (!control && typeof wished === "string") this.selected = wished;
@@ -180,9 +183,15 @@ export class Draft extends EventTarget {
     return (this.checking ??= (async () => {
       let json;
       while (json !== JSON.stringify(this.data)) {
+        // A long form takes seconds to lay out, so it waits for a pause in typing.
+        const pause = Math.min(this.#checkMs / 2, ONE_STEP_MS);
+        for (let left; (left = this.#lastEdit.at + pause - Date.now()) > 0;)
+          await new Promise((on) => setTimeout(on, left));
+        const start = Date.now();
         json = JSON.stringify(this.data);
         const failed = (error) => ({ ...this.checked, problems: [{ path: FORM, message: error.message }] });
         this.checked = await this.api("check", { data: this.data }).catch(failed);
+        this.#checkMs = Date.now() - start > QUICK_CHECK_MS ? Date.now() - start : 0;
         this.#emit("check");
       }
       this.checking = null;

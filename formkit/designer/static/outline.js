@@ -75,6 +75,7 @@ export function outline(draft, signal) {
     else {
       // A button that is replaced between press and release loses its click.
       olds.forEach((old, index) => {
+        if (old.isEqualNode(news[index])) return;
         const { className, ariaCurrent, title, childNodes } = news[index];
         fill(Object.assign(old, { className, ariaCurrent, title }), [...childNodes]);
       });

@@ -22,14 +22,34 @@ async function fromNothing() {
   go((await api("from-nothing", { name: fileName(title.value), data })).file);
 }
 
+/** Resolves to the languages and the branch to print, or to nothing if the user thinks better of it. */
+async function whatToPrint(chosen) {
+  const { languages, usual, branches } = await api("xlsform-offers", { upload: await upload(chosen) });
+  const [first, second] = [select(languages, usual[0]), select([[undefined, "None"], ...languages], usual[1])];
+  const branch = select([[undefined, "The whole form"], ...branches]);
+  const content = [
+    languages.length > 1 && [
+      labelled("Language", first),
+      labelled("Second language", second, "Two languages take more paper. You can change them later."),
+    ],
+    branches.length > 0 &&
+      labelled("Questions for", branch, "A form for one kind of case is shorter. Import it again for each other kind."),
+  ].filter(Boolean);
+  if (content.length && !(await agreed(`What to print of ${chosen.name}`, "Import it", content))) return;
+  const given = (...menus) => menus.map((menu) => menu.chosen()).filter(Boolean);
+  return { languages: languages.length > 1 ? given(first, second) : [], only: given(branch) };
+}
+
 async function fromXlsform() {
   const [chosen] = await chooseFiles({ accept: ".xlsx,.xls,.xlsm" });
-  if (!chosen) return;
-  const { file, remarks, notes } = await api("from-xlsform", { upload: await upload(chosen) });
-  const sections = Object.entries(remarks).map(([heading, lines]) =>
+  const wish = chosen && (await whatToPrint(chosen));
+  if (!wish) return;
+  const { file, remarks, notes } = await api("from-xlsform", { upload: await upload(chosen), ...wish });
+  const sections = Object.entries(remarks).map(([heading, lines], index) =>
     h(
-      "section",
-      h("h3", `${heading} (${lines.length})`),
+      "details",
+      { open: index === 0 },
+      h("summary", `${heading} (${lines.length})`),
       h(
         "ul",
         lines.map((line) => h("li", line)),
