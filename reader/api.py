@@ -132,6 +132,7 @@ def simulate(
     dpi: float = 300,
     seed: int = 0,
     blank: bool = False,
+    habits: int = 0,
     progress: Progress = lambda done, total: None,
 ) -> Path:
     """Fill the form in and scan it, as `formkit simulate` does. Returns the truth's path."""
@@ -141,7 +142,7 @@ def simulate(
     sets = [load_set(path, TEST) for path in _paths(handwriting)]
     return stack.simulate(
         form, Path(out), count=count, capture=capture, handwriting=sets,
-        dpi=dpi, seed=seed, blank=blank, progress=progress,
+        dpi=dpi, seed=seed, blank=blank, habits=habits, progress=progress,
     )  # fmt: skip
 
 

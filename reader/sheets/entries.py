@@ -15,7 +15,7 @@ OK, EMPTY, REVIEW, VERIFIED, IMAGE = "ok", "blank", "review", "verified", "image
 class Entry(NamedTuple):
     value: str
     status: str
-    confidence: float
+    confidence: int | float  # a person's is a plain 1
     why: str = ""
     """The code of the reason why it awaits review, or of a person's note."""
 
