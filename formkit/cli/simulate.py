@@ -28,6 +28,9 @@ def simulate(
     dpi: Annotated[int, typer.Option(min=100, max=600)] = 300,
     seed: Annotated[int, typer.Option(min=0)] = 0,
     blank: Annotated[bool, typer.Option("--blank", help="Leave the sheets unfilled.")] = False,
+    habits: Annotated[
+        int, typer.Option(min=0, help="How many habits each writer has, such as striking a row out.")
+    ] = 0,
     plugin: Plugins = None,
 ) -> None:
     """Fill a form in, scan it, and write down the truth."""
@@ -37,7 +40,7 @@ def simulate(
     with progress_bar("Simulating") as progress:
         truth = api.simulate(
             load_form(form), out, count=count, capture=capture, handwriting=handwriting or (),
-            dpi=dpi, seed=seed, blank=blank, progress=progress,
+            dpi=dpi, seed=seed, blank=blank, habits=habits, progress=progress,
         )  # fmt: skip
     print(f"Wrote {counted(count, 'sheet')} to {out}, and what they say to {truth}.")
 

@@ -19,8 +19,8 @@ STRAIGHT_MM, GAP_MM = 10, 1.5
 LINE_MM, LINE_THROUGH_DIGITS_MM = 21, 12
 """The shortest line that is no tick's tail, and the shortest level one that is no part of a digit."""
 
-LEVEL, UPRIGHT = 20, 76
-"""Degrees up to which a line is level, and from which it is upright."""
+FLAT, LEVEL, UPRIGHT = 5, 20, 76
+"""Degrees up to which a line is flat or level, and from which it is upright."""
 
 STEP_MM, HIDDEN_MM, MOST_STEPS = 4, 28, 200
 BENDS = np.array([0, -0.06, 0.06, -0.12, 0.12, -0.2, 0.2])
@@ -147,7 +147,9 @@ def _lines(strokes: Strokes, long: Array) -> Iterator[Line]:
     for kind in np.unique(kinds):
         chosen = np.flatnonzero((kinds == kind) & on_ink)
         for group in (chosen[each] for each in _touching(pieces[chosen], strokes.mask.shape, mm)):
-            own_pieces = _followed(pieces[group], strokes)
+            rising = step[group].prod(axis=1) < 0  # a flat cross has four ends
+            arms = [group] if degrees[group].max() < FLAT or kind else [group[rising], group[~rising]]
+            own_pieces = np.vstack([_followed(pieces[arm], strokes) for arm in arms if len(arm)])
             ends = own_pieces.reshape(-1, 2)
             box, slope = np.hstack([ends.min(axis=0), ends.max(axis=0) + 1]), float(np.median(degrees[group]))
             through = _run_through(places, own_pieces, upright=slope > UPRIGHT)

@@ -259,11 +259,10 @@ class Places:
     def guided(self) -> Array:
         """For each cell, whether a pale guide is printed in it, among which small signs are lost."""
         pale = self.blank.picture < 255 - PRINTED // 3
-        if not len(self.bare_paper) or pale.ravel()[self.bare_paper].mean() > GUIDED / 3:
-            return np.zeros(len(self.boxes), bool)  # a grainy reference looks like that everywhere
+        grain = pale.ravel()[self.bare_paper].mean() if len(self.bare_paper) else 0
         return np.array(
             [
-                pale[window(box, -size.min() / 6)].mean() > GUIDED
+                pale[window(box, -size.min() / 6)].mean() > GUIDED + grain
                 for box, size in zip(self.boxes, self.sizes, strict=True)
             ]
         )

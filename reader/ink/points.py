@@ -11,7 +11,7 @@ from reader.ink.findings import Findings
 from reader.ink.places import window
 from reader.ink.strokes import Strokes
 
-POINT_MM, COMMA_MM = (0.5, 2), 3.2
+POINT_MM, COMMA_MM = (0.5, 2.3), 3.2
 """The least and the greatest width of a point, and the greatest length of a comma."""
 
 BOLD = 0.6

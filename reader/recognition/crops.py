@@ -14,7 +14,7 @@ from reader.arrays import Array, Grey
 from reader.pages.lighting import shrunk
 from reader.recognition.framing import MAX_SAMPLING_STEP
 
-GUIDE, LEAST_GUIDE, ENOUGH_BOXES = 0.96, 0.05, 12
+GUIDE, LEAST_GUIDE, ENOUGH_BOXES = 0.98, 0.05, 12
 """A guide is darker than this share of the paper's light over this share of a box, in so many like boxes."""
 
 DARKER_GUIDE, GUIDE_SWELL = 0.04, 1.4
