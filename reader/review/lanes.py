@@ -1,7 +1,6 @@
 """A lane does jobs on the store one after the other, so that they take turns and share its caches."""
 
 import multiprocessing
-import os
 import signal
 import threading
 from collections.abc import Callable, Sequence
@@ -12,7 +11,7 @@ from typing import Any, TypeVar
 
 from formkit.errors import InputError
 from formkit.plugins import load_plugin
-from reader.quiet import ctrl_c_held
+from reader.quiet import ctrl_c_held, end_with_parent
 from reader.store.database import Store
 
 T = TypeVar("T")
@@ -58,15 +57,9 @@ class Lane:
 
 def _start(plugins: Sequence[Path]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    end_with_parent()
     for plugin in plugins:
         load_plugin(plugin)
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
 
 
 def _run(folder: Path, job: Callable[..., T], *arguments: Any) -> T:

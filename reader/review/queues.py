@@ -24,7 +24,7 @@ def queue_of(request: Request) -> str:
     if (queue := request.text("queue")) not in TOPICS:
         raise InputError(f'There is no queue "{queue}". Use one of: {", ".join(TOPICS)}.')
     if request.own_queue_only and queue not in OF_CLERKS:
-        raise NotAllowedError("Only a supervisor may do that.")
+        raise NotAllowedError("Your role does not allow that.")
     return queue
 
 

@@ -24,7 +24,7 @@ TYPED_TOPICS = (topic.VALUE, topic.TYPED, topic.SPOT)
 
 def remember(store: Store, request: Request, result: Json) -> None:
     """`place` is the page's own note of where the person was. `goes_on` adds to the step before."""
-    step = {key: result[key] for key in ("saved", "doubled_before", "reopened_of") if key in result}
+    step: Json = {key: result[key] for key in ("saved", "doubled_before", "reopened_of") if key in result}
     if step.get("saved") or "doubled_before" in step:
         place = request.get("place", dict, {})
         step["place"] = place if len(json.dumps(place)) < LONGEST_PLACE else {}

@@ -163,8 +163,15 @@ def ids_decided_by(store: Store, operator: str, topic: str) -> list[str]:
 
 
 def count_by_operator(store: Store) -> dict[str, int]:
-    query = "SELECT operator, count(*) FROM decisions WHERE topic NOT IN (?, ?) GROUP BY 1 ORDER BY 2 DESC"
-    return dict(store.rows(query, UNDO, REOPEN))
+    query = "SELECT operator, count(*) FROM decisions WHERE topic NOT IN (?, ?)"
+    by_people = "AND NOT (topic = ? AND value IS ?) GROUP BY 1 ORDER BY 2 DESC"
+    return dict(store.rows(f"{query} {by_people}", UNDO, REOPEN, DISMISS, TAKEN_AGAIN))
+
+
+def values_decided_since(store: Store, at: str) -> list[tuple[str, str]]:
+    """By whom and when, in order."""
+    query = "SELECT operator, at FROM decisions WHERE at >= ? AND +topic IN (?, ?, ?) ORDER BY at"
+    return store.rows(query, at, VALUE, TYPED, SPOT)
 
 
 def is_replaced(store: Store, decision: Decision) -> bool:

@@ -1,6 +1,6 @@
 """Who sent each page: a person who was signed in, a folder, or a name in a chat. That is personal data."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from formkit.typed_text import tidy
@@ -15,6 +15,16 @@ class Sending(NamedTuple):
     """The phone's own name for this try, by which a repeat after a lost answer is known."""
 
     at: str
+
+
+class SentPage(NamedTuple):
+    sender: str
+    id: str
+    fingerprint: str
+    run: str
+    copy: int | None
+    note: str
+    flag: str
 
 
 def record_sender(store: Store, page: str, sender: str, upload: str = "") -> None:
@@ -44,11 +54,21 @@ def unread_by_sender(store: Store) -> list[tuple[str, str]]:
     return store.rows(query)
 
 
-def copies_by_sender(store: Store) -> list[tuple[str, str, str, int | None, str]]:
-    """Of each sheet page that was sent: the sender, and its fingerprint, run, copy and note."""
-    return store.rows("""
-        SELECT DISTINCT sender, fingerprint, run, copy, note FROM senders
-        JOIN scans ON scans.id = senders.page JOIN sheet_pages ON sheet_pages.id = sheet_page""")
+def sheet_pages_sent(store: Store, flags: tuple[str, str]) -> Iterator[SentPage]:
+    """`flags` are the codes of two reasons to look for among its values."""
+    query = """
+        SELECT DISTINCT sender, sheet_pages.id, fingerprint, run, copy, note,
+            CASE WHEN instr(entries, ?1) THEN ?1 WHEN instr(entries, ?2) THEN ?2 ELSE '' END
+        FROM senders JOIN scans ON scans.id = senders.page JOIN sheet_pages ON sheet_pages.id = sheet_page"""
+    return map(SentPage._make, store.stream(query, *map(str, flags)))
+
+
+def count_pages(store: Store, since: str) -> tuple[int, int]:
+    """All that came in, from whomever, and those that came since then."""
+    total, lately = store.row(
+        "SELECT count(DISTINCT id), count(DISTINCT iif(read_at >= ?, id, NULL)) FROM pages", since
+    )
+    return total, lately
 
 
 def mask_senders(store: Store, mask: Callable[[str], str]) -> None:

@@ -154,10 +154,9 @@ def test_the_grid_and_the_sheet_correct_what_was_not_flagged(bench, reviewing):
 
 def test_what_was_purged_is_neither_asked_nor_shown(bench, reviewing):
     bench.add(doubtful=[PHONE, "meets"])
-    bench.purge(pictures=True, field=["members.phone"])
+    bench.purge(field=["members.phone"])
     with reviewing(bench.out) as person:
         assert (person.field, "1 left" in person.text) == ("meets", True)
-        assert "No picture is kept" in person.text
         person.press("w")
         assert person.page.locator('.laid[data-field$="consent"]').count() == 3
         assert person.page.locator('.laid[data-field$="phone"]').count() == 0

@@ -59,7 +59,7 @@ def chromium():
 
 
 @contextmanager
-def tab(browser, url, size=LAPTOP):
+def tab(browser, url, size=LAPTOP, **options):
     """A page with its own storage. Script errors, breaches of policy and outside requests fail the test."""
     faults = []
 
@@ -67,7 +67,7 @@ def tab(browser, url, size=LAPTOP):
         if "Content Security Policy" in message.text:
             faults.append(message.text)
 
-    with browser.new_context(viewport=size) as context:
+    with browser.new_context(viewport=size, **options) as context:
         context.set_default_timeout(30_000)
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(error.stack))

@@ -11,7 +11,11 @@ from reader.review.languages import SHIPPED
 
 ROOT = SHIPPED.parents[2]
 TEMPLATE = SHIPPED / "formkit.pot"
-SCREENS = ("reader/review", "reader/office", "formkit/web/static")
+SCREENS = (
+    "reader/review/**/*.py", "reader/review/static/*.js", "reader/office/static/*.js",
+    "reader/office/app.py", "reader/office/people.py", "reader/office/receiving.py",
+    "reader/office/replies.py", "reader/sheets/decide.py", "reader/sheets/open_page.py",
+)  # fmt: skip
 ON_SCREENS = dict.fromkeys(
     ["_", "say", "noted", "InputError", "OvertakenError", "NotAllowedError", "LaneBrokeError"]
 )
@@ -28,9 +32,7 @@ def _found(paths: list[Path], keywords: dict[str, tuple[int] | None]) -> Iterato
 
 
 def screen_words() -> Iterator[tuple[str, Path]]:
-    paths = [
-        p for screen in SCREENS for p in sorted((ROOT / screen).rglob("*")) if p.suffix in (".py", ".js")
-    ]
+    paths = [path for pattern in SCREENS for path in sorted(ROOT.glob(pattern))]
     return _found(paths, dict(ON_SCREENS))
 
 

@@ -87,7 +87,7 @@ async function signIn() {
 
 async function start() {
   Object.assign(about, await call("start"));
-  for (const path of added.length ? [] : about.screens ?? []) {
+  for (const path of added.length ? [] : (!about.own_queue_only && about.screens) || []) {
     const { screen } = await import(path);
     VIEWS[screen.id] = screen.view;
     added.push(screen);
