@@ -45,7 +45,7 @@ LEAST_TELLING, LEAST_WRITTEN = 3, 5
 """Cells: for a median to mean something, and for digits alone to prove one paper."""
 
 SAME_WRITING = 0.93
-"""The share of free writing that coincides in two pictures of one paper. Scrawls on one line reach 0.85."""
+"""The share of free writing that coincides in two pictures of one paper. Scrawls on one line reach 0.87."""
 
 
 def symbols_of(readings: Sequence[Reading], cells: Sequence[Cell]) -> str:
