@@ -13,6 +13,9 @@ from formkit.spec.model import Spec
 
 PASSES = 12
 ATTEMPTS = 30
+MANY, MOSTLY_SKIPPED = 50, 0.85
+"""A long form of which a greater share is skipped, as after a refusal, tests little, and is made up again."""
+
 FEW = 4
 """Small numbers and few options meet most rules that large ones break."""
 
@@ -21,9 +24,24 @@ def keeping_rules(
     spec: Spec, sampled: Mapping[str, str], random: Random, fixed: Mapping[str, str]
 ) -> dict[str, str]:
     """`sampled`, changed as far as trying can mend it. `fixed` holds what is printed on the sheet."""
-    values = {**sampled, **fixed}
     if (rulebook := rulebook_of(spec)) is None:
-        return values
+        return {**sampled, **fixed}
+    for _ in range(FEW):
+        values = _mended(spec, rulebook, {**sampled, **fixed}, random, fixed)
+        skipped = sum(_is_skipped(ruled, values) for ruled in rulebook.ruled_slots)
+        if skipped <= max(MANY, MOSTLY_SKIPPED * len(values)):
+            break
+        sampled = {path: slot.question.sample(random) for path, slot in spec.slots.items()}
+    return values
+
+
+def _is_skipped(ruled: RuledSlot, values: dict[str, str]) -> bool:
+    return any(condition.holds(values, ruled.slot.row) is False for condition in ruled.conditions)
+
+
+def _mended(
+    spec: Spec, rulebook: Rulebook, values: dict[str, str], random: Random, fixed: Mapping[str, str]
+) -> dict[str, str]:
     for turn in range(PASSES):
         if not (broken := rulebook.broken(values)):
             break
@@ -42,7 +60,7 @@ def keeping_rules(
 
 def _mend(rulebook: Rulebook, ruled: RuledSlot, values: dict[str, str], random: Random) -> None:
     slot = ruled.slot
-    if any(condition.holds(values, slot.row) is False for condition in ruled.conditions):
+    if _is_skipped(ruled, values):
         values[slot.path] = slot.question.typed("")
         return
     candidates = _candidates(slot, [check for check, _ in ruled.checks], values, random)

@@ -131,7 +131,7 @@ class Rewriter:
             case ast.Compare(left, signs, others):
                 result = self.single(left)
                 for each, other in zip(signs, others, strict=True):
-                    result = compared(result, type(each), self.single(other))
+                    result = self._compared(result, type(each), self.single(other))
                 return result
             case ast.BinOp(left, operator, right) if not isinstance(operator, ast.Pow):
                 return reckoned(self._number(left), operator, self._number(right))
@@ -147,6 +147,17 @@ class Rewriter:
                 words = "a random number from 0 to 1" if function == "random" else _shown(node)
                 return self.unknown(words, f"paper has nothing like {function}()")
         return self.unknown(_shown(node), "it looks things up in a way that paper cannot")
+
+    def _compared(self, left: Value, sign: type, right: Value) -> Value:
+        """On a tablet two blanks are equal. That is too rare a case to burden a printed skip with."""
+        answers = all(
+            s.constant is None and (s.kind == "text" or isinstance(s.node, ast.Name)) for s in (left, right)
+        )
+        if not (self.for_value and answers and sign in (ast.Eq, ast.NotEq)):
+            return compared(left, sign, right)
+        blank = negated(joined([filled(left), filled(right)], either=True))
+        equal = joined([compared(left, ast.Eq, right), blank], either=True)
+        return (equal if sign is ast.Eq else negated(equal))._replace(unknown=left.unknown or right.unknown)
 
     def _number(self, node: ast.expr) -> Value:
         if (value := self.single(node)).kind == "time":

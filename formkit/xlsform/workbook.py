@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
+import zipfile
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from formkit.errors import InputError
 from formkit.files import Json, read_bytes
-from formkit.spreadsheets import HEADER_WITHIN, MAX_MB, Grid, read_sheet, workbook_grids
+from formkit.spreadsheets import HEADER_WITHIN, MAX_MB, Grid, is_workbook, read_sheet, workbook_grids
 
 ROW = "paper_source_row"
 """A column that we add, so that each of pyxform's elements knows its row."""
@@ -166,7 +167,7 @@ def _grids_by_title(path: Path) -> dict[str, Grid]:
     def text(cell: Any) -> str:
         return "" if cell.value is None else str(xlsx_value_to_str(cell.value)).strip()
 
-    if path.suffix.lower() in (".xlsx", ".xlsm"):
+    if is_workbook(path) or (path.suffix.lower() == ".xls" and zipfile.is_zipfile(path)):  # merely renamed
         return workbook_grids(path, text, hidden=True)
     if path.suffix.lower() != ".xls":
         raise InputError(f"{path.name} is not a workbook. Give the XLSForm as .xlsx or .xls.")
