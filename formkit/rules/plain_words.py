@@ -191,7 +191,8 @@ class PlainWords:
         if (found := self._calculated(part)) and not found.settings.get("label") and not found.whole_column:
             inner = _whole(found.settings["value"], found.table)
             size = sum(isinstance(node, ast.expr) for node in ast.walk(inner.node))
-            plain = not any(_is_call(node, "unknown", "in_row", "lookup") for node in ast.walk(inner.node))
+            plain = not any(_is_call(node, "unknown", "lookup") for node in ast.walk(inner.node))
+            plain = plain and not (_is_call(inner.node, "in_row") and found.table is None)
             short = self._is_flag(found) or (size <= MAX_SPELT_OUT and not _chooses(inner))
             if plain and short and size <= self._budget:
                 self._budget -= size
@@ -339,11 +340,14 @@ class PlainWords:
             case "count_if" | "sum_if", [rows, condition]:
                 within = Part(condition, part.parsed, part.parsed.name(getattr(rows, "value", rows)))
                 where = self.say("where", self._value(part(rows)), self._words(self._clause(within, True)))
-                return self.say(function.removesuffix("_if"), where)
+                return self.say(function.removesuffix("_if"), f"({where})")
             case "int" | "floor" | "round" | "coalesce" | "label" | "trim", [first, *_]:
                 return self._value(part(first), inner=inner)
-            case "join", [_, rows]:
+            case ("join", [_, rows]) | ("in_row", [rows, ast.Call(ast.Name("row"))]):
                 return self._value(part(rows))
+            case "in_row", [rows, number]:
+                row = f"{self.say('row')} = {self._value(part(number))}"
+                return f"({self.say('where', self._value(part(rows)), row)})"
         values = [self._value(part(each)) for each in arguments]
         if function in ("count", *AGGREGATES):
             return self.say(function, self.listed(values, "and"))

@@ -74,7 +74,9 @@ def choose_fields(survey: Element, wording: Wording, taken: Taken) -> None:
 
 def _name(element: Element, taken: Taken) -> None:
     endings = ("", "_time")[: len(element.fields)]
-    element.field_name = taken.free(element.name, endings)
+    if element.type == "rank":
+        endings = tuple(f"_{place}" for place in range(1, len(element.fields) + 1))
+    element.field_name = taken.free(element.name, ("", *endings))
     named = zip(element.fields, endings, strict=True)
     element.fields = [
         {"type": each["type"], "name": element.field_name + ending} | each for each, ending in named
@@ -188,8 +190,8 @@ def _table(repeat: Element, wording: Wording) -> list[Json]:
 
 
 def _rows(repeat: Element, columns: int) -> int:
-    if rows := repeat.whole_number("paper_rows"):
-        return min(rows, MAX_ROWS)
+    if rows := repeat.whole_number("paper_rows", MAX_ROWS):
+        return rows
     *_, survey = repeat.ancestors()
     named, text = {f"${{{element.name}}}": element for element in survey.descendants()}, repeat.row_count
     try:

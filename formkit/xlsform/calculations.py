@@ -19,8 +19,6 @@ MAX_RULE: int = EXPRESSION["maxLength"]  # type: ignore[assignment]
 MAX_NESTED = 12
 """Calculations that use ones further down the form, which use others further down, and so on."""
 
-NEVER_ANSWERED = ("image", "audio", "video", "file", "geopoint", "geotrace", "geoshape", "note")
-
 
 class Calculations:
     """`spec` is the form without its rules, and `assumed` holds the values of the branch that is printed."""
@@ -75,12 +73,16 @@ class Calculations:
             return constant(self._assumed[element])
         if element.is_calculated:
             return self._unless_skipped(self._by_its_name(element), element, reader)
+        if element.fields and element.type == "rank":
+            places = [Value(ast.Name(spelt(field["name"])), "text", element) for field in element.fields]
+            parts = [part for place in places for part in (constant(" "), reader.as_on_a_tablet(place))]
+            return call("trim", "text", call("concat", "text", *parts[1:]))
         if element.fields and element.type not in ("note", "repeat") and not element.children:
             if reader.for_value and element.type == "dateTime":
                 return reader.unknown(element.name, f"{element.name} is a date and a time on paper")
             kind: Kind = self._kinds[element.field_name]
             return Value(ast.Name(spelt(element.field_name)), kind, element)
-        if element.never_applies or element.type in NEVER_ANSWERED:
+        if element.never_applies or element.type == "note":
             return BLANK
         if "default" in element.source and not reader.for_value:
             return reader.whole(text) if "(" in (text := element.source["default"]) else constant(text)
@@ -110,7 +112,7 @@ class Calculations:
             if element.type == "integer" and value.constant is None:
                 value = call("int", "number", as_kind(value, "number"))
             if skip := element.bound("relevant"):
-                value = either(reader.condition(skip), value, BLANK)
+                value = either(reader.skip(skip), value, BLANK)
             self._under_way.remove(element)
             self._worked_out[element] = value
         return self._worked_out[element]
@@ -136,7 +138,7 @@ class Calculations:
         for group in element.ancestors():
             if (skip := group.bound("relevant")) and group not in shared and group not in self._under_way:
                 self._under_way.add(group)
-                value = either(Rewriter(self, group, reader.for_value).condition(skip), value, BLANK)
+                value = either(Rewriter(self, group, reader.for_value).skip(skip), value, BLANK)
                 self._under_way.remove(group)
         return value
 

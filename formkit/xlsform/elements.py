@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from formkit.files import Json
 from formkit.rules.terms import converts
 from formkit.xlsform.remarks import Kind, Remark
-from formkit.xlsform.workbook import ROW
+from formkit.xlsform.workbook import OWN_META, ROW
 
 TYPES = {
     "select one": "select_one",
@@ -18,6 +18,7 @@ TYPES = {
     "trigger": "acknowledge",
     "datetime": "dateTime",
 }
+MOST_BOXES = 40
 YES = ("yes", "true", "true()", "1")
 
 
@@ -145,18 +146,21 @@ class Element:
             yield from child.descendants()
 
     def remark(self, kind: Kind, message: str) -> None:
-        self.remarks.append(Remark(kind, "survey", self.row, self.name, message))
+        self.remarks.append(Remark(kind, "survey", self.row, self.name.replace(OWN_META, "meta"), message))
 
     def leave_off(self, reason: str, kind: Kind = "left off") -> None:
         self.remarks[:] = [r for r in self.remarks if (r.row, r.name) != (self.row, self.name)]
         self.remark(kind, reason)
         self.fields, self.field_name = [], ""
 
-    def whole_number(self, column: str) -> int | None:
+    def whole_number(self, column: str, most: int = MOST_BOXES) -> int | None:
         """The value of one of the columns that size things on paper."""
         text = str(self.source.get(column, ""))
-        if text.isdecimal() and len(text) < 5:
+        if text.isdecimal() and len(text) < 5 and int(text) <= most:
             return int(text)
         if text:
-            self.remark("assumed", f'{column} is "{text}", which is no whole number, so it was passed over.')
+            self.remark(
+                "assumed",
+                f'{column} is "{text}", which is no whole number up to {most}, so it was passed over.',
+            )
         return None

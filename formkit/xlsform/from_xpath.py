@@ -9,7 +9,7 @@ from typing import Protocol
 
 from formkit.files import Json
 from formkit.rules.functions import FUNCTIONS
-from formkit.rules.syntax import spelt
+from formkit.rules.syntax import conjuncts, spelt
 from formkit.rules.terms import TRUTH, Kind
 from formkit.xlsform.elements import Element
 from formkit.xlsform.remarks import UnprintableError
@@ -52,6 +52,7 @@ CONVERSIONS: dict[str, Kind] = {
     "date-time": "date",
     "boolean": TRUTH,
 }
+CAPTURED = ("image", "audio", "video", "file", "geopoint", "geotrace", "geoshape")
 A_LIST = re.compile(r"""instance\(\s*["']([^"']*)["']\s*\)/root/item""")
 
 
@@ -94,6 +95,21 @@ class Rewriter:
 
     def condition(self, xpath: str) -> Value:
         return as_kind(self.whole(xpath), TRUTH)
+
+    def skip(self, xpath: str) -> Value:
+        """Paper has no photo or GPS, so it asks both what comes with one and what stands in for one."""
+        try:
+            parts = conjuncts(parse(xpath))
+        except UnprintableError:
+            return self.condition(xpath)
+        kept = [part for part in parts if not any(map(self._needs_a_device, ast.walk(part)))]
+        if len(kept) < len(parts):
+            self.owner.remark("changed", "it is asked whether or not there is a photo, a sound or a place.")
+        return joined([self._as(part, TRUTH) for part in kept], either=False)
+
+    def _needs_a_device(self, node: ast.AST) -> bool:
+        found = isinstance(node, ast.Name) and node.id != SELF and self._find(node.id)
+        return bool(found and found[0].type in CAPTURED and not found[0].fields)
 
     def whole(self, xpath: str) -> Value:
         try:
@@ -145,7 +161,7 @@ class Rewriter:
                 if given := self._of_values(function, arguments) or self._of_rows(function, arguments):
                     return given
                 words = "a random number from 0 to 1" if function == "random" else _shown(node)
-                return self.unknown(words, f"paper has nothing like {function}()")
+                return self.unknown(words, f"paper has nothing like this {function}()")
         return self.unknown(_shown(node), "it looks things up in a way that paper cannot")
 
     def _compared(self, left: Value, sign: type, right: Value) -> Value:
@@ -230,6 +246,10 @@ class Rewriter:
                 return call("coalesce", value.kind, value, other)._replace(unknown=value.unknown)
             case "selected", [choice, option]:
                 return self._selected(self.single(choice), self._as(option, "text"))
+            case "selected-at", [ast.Name(path), ast.Constant(int(place))] if field := self._ranked(
+                path, place
+            ):
+                return field
             case "count-selected", [choice]:
                 value = self._as(choice, "text")
                 return (
@@ -253,6 +273,17 @@ class Rewriter:
                 *(self._text(each) if kind == "text" else self._as(each, kind) for each, kind in given),
             )
         return None
+
+    def _ranked(self, path: str, place: int) -> Value | None:
+        """A ranking has a field for each place."""
+        element, _ = self._find(path) or (self.owner, False)
+        if (
+            element.type != "rank"
+            or place >= len(element.fields)
+            or element.repeat not in (None, self.repeat)
+        ):
+            return None
+        return Value(ast.Name(spelt(element.fields[place]["name"])), "text", element)
 
     def _text(self, node: ast.expr) -> Value:
         if (value := self.single(node)).kind == "time":

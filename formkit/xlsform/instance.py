@@ -46,12 +46,12 @@ def _node(xml: ElementTree.Element, element: Element | None) -> Json:
     if element is None or (element.parent and element.parent.name == "meta"):
         return {}
     node: Json = {"type": element.type}
-    if element.fields and element.type != "note":
+    if element.fields and element.type not in ("note", "rank"):
         node["field"] = element.field_name
-    elif element.is_calculated:
+    elif element.is_calculated or element.calculation:
         node["calculation"] = element.calculation
     else:
         return node | ({"value": xml.text} if xml.text and not element.never_applies else {})
     if element.fields and element.type == "dateTime":
         node["time_field"] = element.fields[1]["name"]
-    return node | ({"values": element.values} if element.values else {})
+    return node | ({"values": element.values} if element.values and "field" in node else {})

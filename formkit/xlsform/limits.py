@@ -77,7 +77,21 @@ def limits_of(constraint: ast.expr | None, *, step: float | None = None, dates: 
     for part in conjuncts(constraint) if constraint else ():
         if not _absorb(limits, part, step, dates):
             limits.rest.append(part)
-    return limits
+    return Limits(rest=[constraint]) if constraint and _leave_nothing(limits) else limits
+
+
+def _leave_nothing(limits: Limits) -> bool:
+    """A mistake in the XLSForm. As a rule it flags each answer; as settings it would stop the printing."""
+    pairs = ((limits.least, limits.most), (limits.shortest, limits.longest))
+    if any(None not in pair and pair[0] > pair[1] for pair in pairs):  # type: ignore[operator]
+        return True
+    try:
+        DigitPattern(
+            limits.pattern or r"\d+", limits.shortest or 1, min(limits.longest or MAX_DIGITS, MAX_DIGITS)
+        )
+    except InputError:
+        return bool(limits.pattern)
+    return False
 
 
 def _absorb(limits: Limits, part: ast.expr, step: float | None, dates: bool) -> bool:

@@ -19,13 +19,12 @@ from formkit.xlsform.xpath import parse
 
 WHOLE_BOXES, DECIMAL_BOXES, DIGIT_BOXES, TIME_BOXES = 6, 2, 12, 3
 SPAN_OF_TIME = re.compile(r"(?i)how many (hours|days|weeks|months|years)|how old|age in (months|years)")
-MAX_SCALE = 11
+MAX_SCALE, MAX_RANKED, MAX_DECIMALS, MAX_LINES = 11, 12, 6, 20
 SOLAR_APPEARANCE = "persian"
 OTHER_CALENDARS = {"ethiopian", "coptic", "islamic", "bikram-sambat", "myanmar", "buddhist"}
 UNPRINTABLE = {
     "a place needs a device's GPS": "geopoint geotrace geoshape start-geopoint background-geopoint osm",
     "paper holds no photo, sound or file": "image audio video file background-audio",
-    "paper cannot be put in order; ask for first and second choice instead": "rank",
 }
 PRECISIONS = {"year": "year", "month-year": "month"}
 ECHOES = {"li", "h1", "h2", "h3", "h4"}
@@ -45,6 +44,13 @@ def fields_for(element: Element, wording: Wording) -> list[Json]:
     if element.type == "note":
         return [_note(element, settings)]
     _remark_on_extras(element)
+    if element.type == "rank":
+        places = range(2, len(element.choices) + 1)
+        first = settings | {"label": wording.joined([settings.get("label", element.name), "(1)"])}
+        return [
+            first,
+            *({"type": "choice", "label": f"({place})", "options": own["options"]} for place in places),
+        ]
     if element.type != "dateTime":
         return [settings]
     element.remark("changed", "it is a date and a time on paper; the time's name ends in _time.")
@@ -119,7 +125,7 @@ def _most_of(element: Element, path: str) -> float | None:
 
 
 def _number(element: Element, constraint: ast.expr | None, _: Wording) -> Json:
-    decimals = element.whole_number("paper_decimals") if element.type == "decimal" else 0
+    decimals = element.whole_number("paper_decimals", MAX_DECIMALS) if element.type == "decimal" else 0
     if decimals is None:
         decimals = DECIMAL_BOXES
         element.remark("assumed", f"{decimals} decimals. To change that, add a column paper_decimals.")
@@ -168,7 +174,7 @@ def _text(element: Element, constraint: ast.expr | None, _: Wording) -> Json:
         return dict(zip(("type", "pattern", "min_length", "length"), ("letters", *capitals), strict=True))
     if "numbers" in element.appearance or limits.pattern or boxes or "paper_region" in element.source:
         return _digits(element, _limits(element, constraint), boxes)
-    lines = element.whole_number("paper_lines") or (3 if "multiline" in element.appearance else 1)
+    lines = element.whole_number("paper_lines", MAX_LINES) or (3 if "multiline" in element.appearance else 1)
     return {"type": "text", **({"lines": lines} if lines > 1 else {})}
 
 
@@ -196,6 +202,15 @@ def _select(element: Element, _: ast.expr | None, wording: Wording) -> Json:
         "so the answer is written out.",
     )
     return {"type": "text"}
+
+
+def _rank(element: Element, _: ast.expr | None, wording: Wording) -> Json:
+    if not 0 < len(element.source.get("choices", ())) <= MAX_RANKED or "choice_filter" in element.source:
+        raise UnprintableError(
+            f"paper ranks only a fixed list of up to {MAX_RANKED}; ask for the first three instead"
+        )
+    element.remark("changed", "paper asks for each place in turn, under names that end in _1, _2 and so on.")
+    return choice_settings(element, wording)
 
 
 def _range(element: Element, *_: object) -> Json:
@@ -226,6 +241,7 @@ MAKERS: dict[str, Callable[[Element, ast.expr | None, Wording], Json]] = {
     "dateTime": _date,
     "select_one": _select,
     "select_multiple": _select,
+    "rank": _rank,
     "range": _range,
     "image": _image,
     "time": _time,

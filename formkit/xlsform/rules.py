@@ -26,7 +26,7 @@ def skip_of(element: Element, form: Calculations) -> Value:
     """A table has no sections, so a column takes over the conditions of the groups that it was in."""
     above = [group for group in element.ancestors() if group.repeat][::-1]
     skips = ((each, each.bound("relevant")) for each in (*above, element))
-    return joined([Rewriter(form, each).condition(text) for each, text in skips if text], either=False)
+    return joined([Rewriter(form, each).skip(text) for each, text in skips if text], either=False)
 
 
 class RuleReader:
@@ -48,6 +48,7 @@ class RuleReader:
                 self._row_count(element)
             elif element.fields and element.field_name and element.type != "note":
                 self._required(element)
+                self._ranking(element)
                 self._constraint(element)
         for element, value in branch.items():
             self._branch(element, value)
@@ -120,6 +121,15 @@ class RuleReader:
         every = {code: PlainWords(self._spec, self._names, code) for code in languages}
         return {code: w.say("only_if", w.condition([rule], repeat.field_name)) for code, w in every.items()}
 
+    def _ranking(self, element: Element) -> None:
+        if element.type != "rank":
+            return
+        names = [spelt(field["name"]) for field in element.fields]
+        for place, field in enumerate(element.fields[1:], 1):
+            field["constraint"] = " and ".join(f"{names[place]} != {earlier}" for earlier in names[:place])
+        whole = self._form.value_of(element, Rewriter(self._form, element, for_value=True))
+        element.calculation = self._rule(whole, element.repeat, Calculation)
+
     def _required(self, element: Element) -> None:
         if (text := element.bound("required")).lower() in NO:
             return
@@ -184,12 +194,11 @@ class RuleReader:
         wanted = as_kind(Rewriter(self._form, repeat).whole(text), "number")
         rows = call("count", "number", Value(ast.Name(spelt(repeat.field_name)), "text"))
         skips = [skip_of(each, self._form) for each in (repeat, *repeat.ancestors()) if each.parent]
-        # A condition on a group around all columns may leave each row empty.
-        skips.append(_shared_skip(repeat, self._form))
-        check = joined([negated(joined(skips, either=False)), compared(rows, ast.Eq, wanted)], either=True)
         try:
             if wanted.unknown:
                 raise UnprintableError(wanted.unknown)
+            applies = joined([*skips, _skip_of_rows(repeat, self._form)], either=False)
+            check = joined([negated(applies), compared(rows, ast.Eq, wanted)], either=True)
             if wanted.constant is None and check.constant is None:
                 self._checks.append({"check": self._rule(check, None)})
         except UnprintableError as error:
@@ -207,13 +216,16 @@ class RuleReader:
             self._checks.append({"check": self._rule(check, None), "message": message})
 
 
-def _shared_skip(repeat: Element, form: Calculations) -> Value:
-    """The parts of their conditions that all columns have."""
+def _skip_of_rows(repeat: Element, form: Calculations) -> Value:
+    """When each row must hold something: the condition that all columns have, if one has no other."""
+    asked = (inner for inner in repeat.descendants() if inner.fields and inner.type != "note")
+    every = (
+        conjuncts(skip.node) if skip.constant is None else [] for skip in (skip_of(e, form) for e in asked)
+    )
     columns = [
-        skip_of(inner, form) for inner in repeat.descendants() if inner.fields and inner.type != "note"
+        {text: part for part in parts if "row()" not in (text := ast.unparse(part))} for parts in every
     ]
-    parts = [{ast.unparse(part): part for part in conjuncts(skip.node)} for skip in columns]
-    shared = [
-        node for text, node in parts[0].items() if all(text in own for own in parts) and "row()" not in text
-    ]
-    return joined([Value(node, TRUTH) for node in shared], either=False)
+    fewest = min(columns, key=len)
+    if not all(fewest.keys() <= own.keys() for own in columns):
+        raise UnprintableError("a row may rightly stay empty")
+    return joined([Value(node, TRUTH) for node in fewest.values()], either=False)

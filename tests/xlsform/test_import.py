@@ -122,7 +122,7 @@ def test_what_paper_cannot_check_is_reported_and_flags_nothing(imported):
         ("text", "why", {"relevant": "${lot} < 0.1", "required": "yes"}),
         ("text", "mail", {"constraint": "regex(., '.+@.+')"}),
         ("select_one_from_file places.csv", "place"),
-        ("rank yn", "order"),
+        ("geopoint", "order"),
         ("text", "old", {"disabled": "yes"}),
         ("integer", "change", {"constraint": ". >= -10 and . <= 10", "default": "0"}),
     )

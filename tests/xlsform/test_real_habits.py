@@ -106,14 +106,12 @@ def test_calculations_come_to_what_a_tablet_s_would(imported):
         "if(selected(${liked}, 'yes'), 1, 0) + count-selected(${liked})": "3",
         "${n} + ${inner}": "",
         "if(${spare} = ${spare}, 'same', 'other')": "same",
-        "coalesce(${photo}, 'no photo')": "no photo",
         "pulldata('people', 'age', 'id', ${n})": "",
         "decimal-date-time(now())": "",
     }
     form = imported(
         ("date", "born"),
         ("integer", "n"),
-        ("image", "photo"),
         ("text", "spare"),
         ("select_one places", "place"),
         ("select_multiple yn", "liked"),
@@ -167,6 +165,30 @@ def test_a_choice_that_a_tablet_would_not_have_offered_is_flagged(imported):
     )
     assert broken_rules(form.spec, {"got": "tent stove", "sold": "stove"}) == {}
     assert set(broken_rules(form.spec, {"got": "tent stove", "sold": "stove quilt"})) == {"got", "sold"}
+
+
+def test_what_waits_for_a_place_or_a_photo_is_asked_anyway(imported):
+    form = imported(
+        ("geopoint", "gps"),
+        ("begin_group", "all", {"relevant": "${gps} != ''"}),
+        ("integer", "n"),
+        ("calculate", "twice", {"calculation": "${n} * 2"}),
+        ("text", "landmark", {"relevant": "string-length(${gps}) = 0 and ${n} > 1"}),
+        ("end_group", ""),
+    )
+    assert (form.fields["landmark"]["relevant"], exported(form, {"n": "4"})) == ("n > 1", {"twice": "8"})
+
+
+def test_a_ranking_is_asked_place_by_place(imported):
+    form = imported(("rank needs", "needs"), choices=listed("needs", "food", "water", "cash"))
+    values = {"needs_1": "cash", "needs_2": "food", "needs_3": "water"}
+    assert (broken_rules(form.spec, values), exported(form, values)) == ({}, {"needs": "cash food water"})
+    assert "needs_3" in broken_rules(form.spec, values | {"needs_3": "cash"})
+
+
+def test_limits_that_leave_no_answer_do_not_stop_the_printing(imported):
+    form = imported(("integer", "n", {"constraint": ". > 10 and . < 5"}), ("text", "t", {"paper_lines": 99}))
+    assert (list(broken_rules(form.spec, {"n": "7"})), form.said("t")) == (["n"], {("assumed", 3)})
 
 
 def test_choices_in_a_file_beside_the_form_are_printed(imported, tmp_path):
