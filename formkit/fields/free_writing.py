@@ -26,8 +26,11 @@ REMOTE = 0.2
 UNLISTED = 0.1
 """The prior odds that a word is on no list."""
 
-LETTER_WORTH = 3.0
+LETTER_WORTH = 8.0
 """A network weighs all spellings alike, so each letter that agrees with an entry speaks for it so much."""
+
+CLEAR_WORD = 0.7
+"""A word that is read this surely is never changed into an entry without a flag."""
 
 MOST_LETTERS = 9
 """Beyond so many, more letters add nothing: long entries often differ in just one."""
@@ -105,4 +108,8 @@ def likeliest_entry(reading: Reading, entries: Mapping[str, Sequence[str]], name
         else:
             (verdict,) = _verdicts(text, lambda word: [(word, unlisted)], reasons.NOT_LATIN)
             weights[verdict] += chance
-    return _decoded(reading, weights, 1 - sum(reading.odds.values()))
+    decoded = _decoded(reading, weights, 1 - sum(reading.odds.values()))
+    # Gita is not Sita, and a word that is struck out is no entry, however well the rest fits.
+    if reading.odds[reading.best] > CLEAR_WORD and plain(reading.best) != plain(decoded.value):
+        return decoded._replace(doubt=decoded.doubt or reasons.READS_OTHERWISE(text=reading.best))
+    return decoded._replace(doubt=decoded.doubt or reasons.CORRECTED) if STRUCK in reading.best else decoded

@@ -17,6 +17,7 @@ NOT_UNDERSTOOD = Reason("not_understood", "what is written does not fit this fie
 TWO_MEANINGS = Reason("two_meanings", "it may mean {first} or {second}")
 TOO_MANY_DECIMALS = Reason("too_many_decimals", "it has more decimals than the field's {allowed}")
 NOT_LATIN = Reason("not_latin", "it does not look like Latin letters")
+READS_OTHERWISE = Reason("reads_otherwise", "it looks more like {text}, which is not on the list")
 UNLISTED = Reason("unlisted", 'it does not look like anything on the list "{list}"')
 
 TOO_SHORT = Reason("too_short", "it has {count} of the {needed} digits that it needs")

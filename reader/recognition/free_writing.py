@@ -6,14 +6,14 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from formkit.fields.reasons import CORRECTED
+from formkit.fields.reasons import CORRECTED, NOT_UNDERSTOOD
 from formkit.readings import BLANK, NOT_A_DIGIT, Reading
 from reader.alignment.blank_page import BlankPage
 from reader.recognition.cells import Cells
 from reader.recognition.handwriting import INSET, THICK, is_overlaid, printed_readings
 from reader.recognition.line_model import model_for
 from reader.recognition.line_view import Writing
-from reader.recognition.open_cells import Found, Printed, crop_size, cut_open, own_writing
+from reader.recognition.open_cells import LINE, Found, Printed, crop_size, cut_open, own_writing
 from reader.recognition.reasons import COVERED, NUMERALS_UNREAD, OTHER_NUMERALS, RUBBED_OUT, SPILLS, TWO_LINES
 
 BARE_PAPER = 240
@@ -21,6 +21,9 @@ BARE_PAPER = 240
 
 FAINTER, SHOW_THROUGH = 0.35, 0.14
 """Ink under this share of the page's usual darkness is flagged, or ignored if its own is under that."""
+
+NOTICEABLE = 0.3
+"""Ink that is taller than this share of a line is flagged, if nothing is read in it."""
 
 UNSEEN = 0.3
 """The share of a cell's ink that may lie above and below the line that was read."""
@@ -47,8 +50,8 @@ def _reading(cells: Cells, found: Found, numerals: tuple[str, ...], entries: Seq
         return Reading({NOT_A_DIGIT: 1.0}, NUMERALS_UNREAD(script=" or ".join(numerals)))
     writing = Writing(found.dark, model.look)
     odds, script = model.read(writing, numerals, entries)
-    if writing.is_empty:
-        return Reading(odds)
+    if next(iter(odds)) == BLANK:
+        return Reading(odds, NOT_UNDERSTOOD if cv2.boundingRect(found.ink)[3] > NOTICEABLE * LINE else "")
     rows = found.ink.sum(axis=1)
     seen = rows[np.abs(np.arange(len(rows)) - writing.middle) < 1.1 * writing.reach].sum()
     doubts = {

@@ -21,11 +21,14 @@ from reader.recognition.model import (
 )
 from reader.recognition.spelling import chances_of, likeliest_strings
 
-SHARPNESS = {"number": 1.2, "word": 1.2}
+SHARPNESS = {"number": 1.2, "word": 1.0}
 """The power of the network's odds, set on held-out lines: its training samples are harder than real cells."""
 
 SURE = 0.99
 """With these odds for one entry of a list, the others need no scoring."""
+
+NONSENSE = 0.1
+"""With smaller odds for its best string, a line may be a label or a neighbour's, so another is tried."""
 
 SHORTLIST = 32
 """How many of a list's entries, the nearest in spelling, are scored against the picture."""
@@ -45,6 +48,11 @@ class Spelt(NamedTuple):
     """Of the likeliest strings, and of a list's likeliest entries."""
 
     other_script: str = ""
+
+    @property
+    def sense(self) -> float:
+        """The odds of the likeliest string, unless that is nothing."""
+        return next((chance * bool(text) for text, chance in self.odds.items()), 0)
 
 
 class LineModel:
@@ -86,6 +94,12 @@ class LineModel:
 
     def read(self, writing: Writing, numerals: Sequence[str] = (), entries: Sequence[str] = ()) -> Spelt:
         """`entries` are a list's. They hold capitals and digits only, and then so do all the strings."""
+        spelt = self._read(writing, numerals, entries)
+        if spelt.sense < NONSENSE and (other := writing.other_line()):
+            return max(spelt, self._read(other, numerals, entries), key=lambda way: way.sense)
+        return spelt
+
+    def _read(self, writing: Writing, numerals: Sequence[str], entries: Sequence[str]) -> Spelt:
         symbols, allowed, joined = self._alphabet(tuple(numerals), plain=bool(entries))
         if (view := writing.view()) is None:
             return Spelt({BLANK: 1.0})

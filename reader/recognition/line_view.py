@@ -81,8 +81,11 @@ def _band(solid: Array, least: float) -> tuple[float, float]:
     return middle, reach
 
 
-def own_line(solid: Array) -> Array:
-    """Of several lines of ink, such as a name between printed labels, the likeliest to be the answer."""
+def own_line(solid: Array, rank: int = 0) -> Array:
+    """Of several lines of ink, such as a name between printed labels, the likeliest to be the answer.
+
+    With a `rank` of 1, the next likeliest.
+    """
     profile = solid.sum(axis=1)
     edges = np.flatnonzero(np.diff(profile > 0.06 * profile.max(), prepend=False, append=False))
     rows, lines = len(solid), edges.reshape(-1, 2).tolist()
@@ -94,7 +97,7 @@ def own_line(solid: Array) -> Array:
         whole = 0.3 if top == 0 or bottom == rows else 1
         return float((bottom - top) ** 1.7 * (inked[-1] - inked[0] + 1) * (1.2 - off_centre) * whole)
 
-    top, bottom = max(lines, key=weight)
+    top, bottom = sorted(lines, key=weight, reverse=True)[min(rank, len(lines) - 1)]
     if bottom - top < rows / 7:
         return solid
     kept = np.zeros_like(solid)
@@ -114,15 +117,23 @@ def _stretch(solid: Array, middle: float, reach: float, look: Look) -> float:
 class Writing:
     """Where the writing lies in a cell's `darkness`, and how large and strong it is."""
 
-    def __init__(self, dark: Grey, look: Look) -> None:
-        self._dark = dark
+    def __init__(self, dark: Grey, look: Look, rank: int = 0) -> None:
+        self._dark, self._look = dark, look
         self._level, strokes = without_rules(dark)
         self._peak = float(strokes[len(dark) // 8 : len(dark) - len(dark) // 8].max())
         self.is_empty = self._peak < FAINTEST * 255
         if not self.is_empty:
             solid = (strokes > int(0.35 * self._peak)).view(np.uint8)
-            self.middle, self.reach = _band(own_line(solid), 0.15) if look.one_line else _band(solid, 0.2)
+            self.middle, self.reach = (
+                _band(own_line(solid, rank), 0.15) if look.one_line else _band(solid, 0.2)
+            )
             self._stretch = _stretch(solid, self.middle, self.reach, look)
+
+    def other_line(self) -> "Writing | None":
+        if self.is_empty or not self._look.one_line:
+            return None
+        other = Writing(self._dark, self._look, rank=1)
+        return other if abs(other.middle - self.middle) > self.reach / 2 else None
 
     def view(self, taller: float = 1, wider: float = 1, lower: float = 0, darker: float = 1) -> Array | None:
         """HEIGHT x some whole frames, or None if there is nothing to see. The window can be varied."""

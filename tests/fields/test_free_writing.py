@@ -116,6 +116,8 @@ def test_a_month_or_year_is_typed_as_it_is_written():
     ("odds", "value", "doubt"),
     [
         ({"BODHGAYA": 0.6, "BODHGAVA": 0.4}, "Bodh Gaya", ""),
+        ({"GITAPUR": 0.99, "SITAPUR": 0.01}, "Sītāpur", "more like GITAPUR"),
+        ({"#": 0.6, "RAMPUR": 0.01}, "Rampur", "struck out"),
         ({"SITAPUR": 1.0}, "Sītāpur", ""),
         ({"TIKARI": 1.0, "RAMPUR": 1e-12}, "TIKARI", "anything on the list"),
         ({"#RAMPUR": 1.0}, "RAMPUR", "struck out"),

@@ -93,3 +93,22 @@ def test_a_picture_whose_folder_and_name_disagree_is_refused(tmp_path):
     cv2.imwrite(str(tmp_path / "3/scans/7_a.png"), written("pen", 1).images[7])
     with pytest.raises(InputError, match="may show a 3, by its folder, or a 7"):
         open_sources([tmp_path], "latin")
+
+
+def test_verified_numbers_words_and_capitals_are_learnt_from(tmp_path):
+    office = Office(tmp_path, AMOUNTS)
+    values = {
+        "t[1].paid": "250",
+        "t[1].name": "KAMALA",
+        "t[1].code": "GY",
+        "t[2].paid": "48",
+        "t[3].paid": "7",
+    }
+    office.scan(office.fill(values, symbols={"t[1].paid": ["250/-"], "t[2].paid": ["#48"]})[0].pixels, "a")
+    office.read()
+    with api.Results(office.out) as results:
+        (sheet,) = results.sheets()
+        for path in values.keys() - {"t[3].paid"}:
+            results.correct(sheet.id, path, values[path], operator="Tester")
+    learnt = {lines.kind: lines.labels for lines, _ in open_sources([office.out], None)}
+    assert learnt == {"number": ["250/-"], "word": ["KAMALA"], "letter": ["G", "Y"]}
