@@ -128,7 +128,8 @@ def _lines(page: views.SheetPage, picture: Grey, blank: BlankPage) -> Iterator[t
             single = len(cell.numerals) < 2 and len(blank.page.fields[cell.field]) == 1
             if not (model and single and (value := _verified(page, cell.field))):
                 continue
-            if found := own_writing(cut_open(picture, blank.cell_corners[at], size), printed):
+            found = own_writing(cut_open(picture, blank.cell_corners[at], size), printed)
+            if found and not found.struck and not found.spills:
                 odds = model.read(Writing(found.dark, model.look), cell.numerals).odds
                 spoilt = re.fullmatch(WRITABLE, next(iter(odds))) is None
                 if not spoilt and (label := _as_on_paper(question, value, odds)):
