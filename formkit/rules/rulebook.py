@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from functools import cache, cached_property, lru_cache, partial
 from typing import NamedTuple
 
-from formkit.drawing.style import folded
 from formkit.errors import InputError
 from formkit.fields import Question, Slot
 from formkit.fields.tally import Tally
@@ -16,6 +15,7 @@ from formkit.rules.plain_words import PlainWords
 from formkit.rules.terms import Names, Reference, Remembering, Values, is_answered
 from formkit.spec.master_lists import column_of, own_column
 from formkit.spec.model import Spec
+from formkit.typed_text import folded
 
 RULE_KEYS = frozenset({"required", "relevant", "constraint", "total_of", "list_match", "within"})
 REQUIRED = Reason("required", "it is required, but was left blank")
@@ -57,13 +57,17 @@ def total_expression(question: Question) -> str:
     return f"${{{question.name}}} == sum_if(${{{table}}}.${{{own}}}, {first} <= row() <= {last})"
 
 
+def _compared(entry: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(folded(text).rstrip(".") for text in entry)
+
+
 def match_of(question: Question, table: str | None, names: Names, lists: Json) -> Match:
     others = {column: names.find(name, table) for column, name in question.settings["list_match"].items()}
     if any(other.whole_column for other in others.values()):
         raise InputError("it names a whole column. Name a field of the sheet, or of the same row.")
     columns = [(own_column(question), question), *((name, other.question) for name, other in others.items())]
     values = [column_of(lists, question.settings["list"], *column) for column in columns]
-    return Match(list(others.values()), {tuple(map(folded, entry)) for entry in zip(*values, strict=True)})
+    return Match(list(others.values()), {_compared(entry) for entry in zip(*values, strict=True)})
 
 
 class Rulebook:
@@ -182,7 +186,7 @@ class Rulebook:
         paths = [slot.path, *(other.paths_from(slot.row)[0] for other in match.others)]
         entry = tuple(values.get(path, "") for path in paths)
         listed = entry[0] in (slot.question.known or ())  # a stranger is flagged by its own field
-        if listed and all(entry) and UNTYPED not in entry and tuple(map(folded, entry)) not in match.entries:
+        if listed and all(entry) and UNTYPED not in entry and _compared(entry) not in match.entries:
             others = ", ".join(self._words.question(other.question) for other in match.others)
             name = slot.question.settings["list"]
             reason = OTHER_ENTRY(list=name, field=self._words.question(slot.question), others=others)

@@ -183,6 +183,16 @@ def test_a_master_list_that_cannot_match_is_refused(tmp_path, content, cause):
         parse_spec({"id": "f", "lists": {"staff": "staff.csv"}, "fields": [worker]}, tmp_path)
 
 
+def test_a_page_total_covers_the_rows_of_its_page():
+    spec = spec_of({**LEDGER, "totals": [], "page_totals": ["paid"], "rows_per_page": 2})
+    values = sheet(
+        spec, {f"t[{row}].{name}": v for row in (1, 3) for name, v in (("who", "?"), ("paid", "2.0"))}
+    )
+    assert broken_rules(spec, values | {"paid_total_1": "2.0", "paid_total_2": "2.0"}) == {}
+    first_page = {path: value for path, value in values.items() if "[3]" not in path}
+    assert set(broken_rules(spec, first_page | {"paid_total_1": "4.0"})) == {"paid_total_1", "t[1].paid"}
+
+
 def test_made_up_ledgers_can_be_made_to_balance():
     spec = load_spec(EXAMPLES / "savings-ledger.json")
     for seed in range(5):
