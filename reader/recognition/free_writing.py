@@ -13,7 +13,7 @@ from reader.recognition.cells import Cells
 from reader.recognition.handwriting import INSET, THICK, is_overlaid, printed_readings
 from reader.recognition.line_model import model_for
 from reader.recognition.line_view import Writing
-from reader.recognition.open_cells import LINE, Found, Printed, crop_size, cut_open, own_writing
+from reader.recognition.open_cells import LINE, Found, Printed, crop_size, cut_open, is_blotted, own_writing
 from reader.recognition.reasons import COVERED, NUMERALS_UNREAD, OTHER_NUMERALS, RUBBED_OUT, SPILLS, TWO_LINES
 
 BARE_PAPER = 240
@@ -55,7 +55,8 @@ def _reading(cells: Cells, found: Found, numerals: tuple[str, ...], entries: Seq
     rows = found.ink.sum(axis=1)
     seen = rows[np.abs(np.arange(len(rows)) - writing.middle) < 1.1 * writing.reach].sum()
     doubts = {
-        CORRECTED: found.struck,
+        # Running hand fills its loops, so only among digits does a blot mean a correction.
+        CORRECTED: found.struck or (bool(numerals) and is_blotted(found)),
         SPILLS: found.spills,
         TWO_LINES: seen < (1 - UNSEEN) * rows.sum(),
         OTHER_NUMERALS(script=script): bool(script),

@@ -27,7 +27,7 @@ SPECK = 4
 SHARED = 0.3
 """A stroke with this share of its ink on each side of a rule may belong to either cell."""
 
-BLOT = 1.8
+BLOT = 2.0
 """Ink that is so many times as thick as the pen's line is a scribble."""
 
 TAIL = 0.3
@@ -50,7 +50,7 @@ class Found(NamedTuple):
     """Whether some of it may belong to the cell beside it, or goes on out of view."""
 
     struck: bool
-    """Whether a straight line, which is no rule of the page, runs through it, or it is blotted out."""
+    """Whether a straight line, which is no rule of the page, runs through its middle."""
 
 
 def crop_size(width: float, height: float) -> tuple[int, int]:
@@ -148,13 +148,13 @@ def _share_out(parts: Array, stats: Array, rows: slice, columns: slice) -> tuple
     return own, bool(shared.any())
 
 
-def _is_blotted(dark: Grey, ink: Grey, strength: int) -> bool:
+def is_blotted(found: Found) -> bool:
     """Whether something is scribbled over: far thicker than the pen, and not as small as a dot."""
-    depth = cv2.distanceTransform(ink & (dark > strength // 2), cv2.DIST_L2, 3)
+    depth = cv2.distanceTransform(found.ink & (found.dark > int(128 * found.strength)), cv2.DIST_L2, 3)
     ridge = np.sort(depth[(depth > 0) & (depth >= cv2.dilate(depth, bar(3, 3)))])
     if not len(ridge) or ridge[-1] < (thick := BLOT * max(1.2, ridge[len(ridge) // 2])):
         return False
-    return bool(np.count_nonzero(depth.max(axis=1) >= thick) > 0.25 * len(depth))
+    return bool(np.count_nonzero(depth.max(axis=1) >= thick) > 0.3 * cv2.boundingRect(found.ink)[3])
 
 
 def own_writing(dark: Grey, printed: Printed) -> Found | None:
@@ -181,7 +181,6 @@ def own_writing(dark: Grey, printed: Printed) -> Found | None:
     )
     line = level[middle, left : left + width][printed.rows[middle] < STROKE]
     struck = height > TAIL * LINE and line.size and _means(line, 1).max() > 0.4 * strength
-    struck = struck or _is_blotted(dark[box], ink[box], strength)
     spare = max(round(0.2 * height), (round(0.7 * LINE) - len(clean)) // 2)
     shown, strokes = (
         cv2.copyMakeBorder(part, spare, spare, 0, 0, cv2.BORDER_CONSTANT) for part in (clean, ink[box])

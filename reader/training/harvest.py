@@ -24,7 +24,7 @@ from reader.recognition.free_writing import prepared
 from reader.recognition.letters import CHARACTERS, letter_odds
 from reader.recognition.line_model import model_for
 from reader.recognition.line_view import LOOKS, Writing
-from reader.recognition.open_cells import cut_open, own_writing
+from reader.recognition.open_cells import cut_open, is_blotted, own_writing
 from reader.sheets import views
 from reader.sheets.entries import VERIFIED
 from reader.sheets.pictures import picture_of
@@ -129,7 +129,7 @@ def _lines(page: views.SheetPage, picture: Grey, blank: BlankPage) -> Iterator[t
             if not (model and single and (value := _verified(page, cell.field))):
                 continue
             found = own_writing(cut_open(picture, blank.cell_corners[at], size), printed)
-            if found and not found.struck and not found.spills:
+            if found and not (found.struck or found.spills or (cell.numerals and is_blotted(found))):
                 odds = model.read(Writing(found.dark, model.look), cell.numerals).odds
                 spoilt = re.fullmatch(WRITABLE, next(iter(odds))) is None
                 if not spoilt and (label := _as_on_paper(question, value, odds)):
