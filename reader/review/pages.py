@@ -13,6 +13,7 @@ from reader.store import decisions as topic
 from reader.store.database import Store
 from reader.store.decisions import NOT_A_FORM, SCAN_AGAIN, Decision, set_aside_as
 from reader.store.pages import GivenPage, has_picture, unread_page
+from reader.store.senders import senders_of
 from reader.store.sheet_pages import loose_partners
 from reader.store.tasks import DUPLICATE, LOOSE, first_tasks
 
@@ -26,6 +27,7 @@ def _pages_with(store: Store, task: str) -> list[OpenPage]:
 
 def _unread(store: Store, page: GivenPage, request: Request) -> Json:
     about = {"id": page.id, "file": page.name, "page": page.page, "pictured": has_picture(store, page.id)}
+    about["senders"] = senders_of(store, page.id)
     return (
         about
         | page.state._asdict()

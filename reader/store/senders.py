@@ -38,6 +38,10 @@ def sending_of(store: Store, page: str, sender: str) -> Sending | None:
     return Sending(*row) if row else None
 
 
+def senders_of(store: Store, page: str) -> list[str]:
+    return store.column("SELECT sender FROM senders WHERE page = ?", page)
+
+
 def latest_sent_by(store: Store, sender: str, most: int) -> list[Sending]:
     rows = store.rows("SELECT * FROM senders WHERE sender = ? ORDER BY at DESC LIMIT ?", sender, most)
     return list(map(Sending._make, rows))

@@ -1,5 +1,6 @@
 """The real command, over TLS on the loopback address."""
 
+import json
 import re
 import socket
 from contextlib import suppress
@@ -10,13 +11,15 @@ import psutil
 import pytest
 from playwright.sync_api import Expect
 
+from formkit.checker import parse_spec
 from formkit.errors import InputError
+from formkit.printing.build import build
 from reader.office.serving import serving
 from tests.review.keyboard import Keyboard
 from tests.support import browser
 from tests.support.bench import TWO_PAGES
 from tests.support.network import Caller, as_host, invitation
-from tests.support.office import Office, read_csv
+from tests.support.office import Office, read_csv, run_formkit
 
 VALUES = {"house": "123456", "clinic": "654321"}
 expect = Expect()
@@ -135,3 +138,14 @@ def test_a_taken_port_and_a_wrong_certificate_are_explained(bench):
         serving(bench.out, host="127.0.0.1", port=taken.getsockname()[1]).__enter__()
     with pytest.raises(InputError, match="PEM"):
         serving(bench.out, host="127.0.0.1", port=0, certificate=bench.form.pdf).__enter__()
+
+
+def test_a_designers_folder_is_served_with_its_printed_forms(tmp_path):
+    for name in ("survey", "other"):
+        (tmp_path / f"{name}.json").write_text(json.dumps(TWO_PAGES | {"id": name}))
+    build(parse_spec(TWO_PAGES), tmp_path / "survey-files" / "printed")
+    with browser.Server("serve", tmp_path, "--host", "127.0.0.1", "--port", 0) as server:
+        assert as_host(server.url, "overview")["pages"] == 0
+    assert (tmp_path / "survey-files" / "results" / "results.sqlite").exists()
+    (tmp_path / "other-files" / "printed").mkdir(parents=True)
+    assert "several forms" in run_formkit("serve", tmp_path, "--host", "127.0.0.1", "--port", 0).stderr

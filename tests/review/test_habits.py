@@ -157,3 +157,19 @@ def test_a_shape_is_settled_for_the_sheet_or_for_the_stack(bench, reviewing):
         assert sorted(value for value, _ in bench.states(CONSENT)) == ["no", "no", "yes"]
         person.press("z")
         assert "2 left" in person.text
+
+
+def test_pashto_runs_right_to_left_and_its_numbers_do_not(bench, reviewing):
+    bench.add(doubtful=[PHONE])
+    with reviewing(bench.out) as person:
+        page = person.page
+        with page.expect_navigation():
+            page.get_by_label("Language").select_option("ps")
+        page.locator(".item").wait_for()
+        person.wait()
+        lefts = [box.bounding_box()["x"] for box in page.locator(".digit").all()]
+        assert (page.evaluate("document.dir"), lefts) == ("rtl", sorted(lefts))
+        assert "ماشین په لوستلو ډاډه نه دی" in person.text
+        page.keyboard.insert_text("۹۱۲۳۴۵۶۷۸۰")
+        person.press("Enter")
+    assert bench.states() == [("9123456780", "verified")]

@@ -33,10 +33,11 @@ function picker(text, style, { camera = true, replaces = "" } = {}) {
 
 const refuse = (id, reason) => show([{ id, state: "again", title: _("Not read"), lines: [reason], local: true }]);
 
-/** The newest come first. Of many photos sent at once, its picture shows which one to take again. */
+/** The newest comes first, and then those to take again, each with its picture if it was sent from here. */
 function show(fresh, without = "") {
   replies = [...fresh, ...replies.filter(({ id }) => id !== without && !fresh.some((reply) => reply.id === id))];
-  fill(list, replies.length ? replies.map((reply) => h(`section.card.stack.reply.${reply.state}`,
+  const urgency = (reply) => (reply === replies[0] ? 2 : Number(reply.state === "again"));
+  fill(list, replies.length ? [...replies].sort((one, other) => urgency(other) - urgency(one)).map((reply) => h(`section.card.stack.reply.${reply.state}`,
     h("h2", reply.title), reply.lines.map((line) => h("p", sentence(line))),
     reply.state === "again" && [previews.has(reply.id) && h("img", { src: previews.get(reply.id), alt: "" }), picker(_("Take it again"), "", { replaces: reply.id })]))
     : h("p.card", _("Lay the page flat in good light, with all four corners in the photo.")));

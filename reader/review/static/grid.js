@@ -76,7 +76,8 @@ export async function gridView(root, { group: wanted = 0, all = "", after = 0, s
   function take(key) {
     if (!cells.length) return false;
     const across = tiles.filter((tile) => tile.offsetTop === tiles[0].offsetTop).length;
-    const move = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -across, ArrowDown: across }[key];
+    const right = document.dir === "rtl" ? -1 : 1;
+    const move = { ArrowLeft: -right, ArrowRight: right, ArrowUp: -across, ArrowDown: across }[key];
     if (move) {
       cursor = Math.min(Math.max(cursor + move, 0), cells.length - 1);
       tiles[cursor].scrollIntoView({ block: "nearest" });

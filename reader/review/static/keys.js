@@ -94,12 +94,12 @@ function nameOf({ key, code }) {
 /** The rest of a number typed in one go, or a second Enter, must not reach the next value. */
 function holdBack(event, name, isLetter) {
   event.preventDefault();
-  if (name === "z" || name.startsWith("Arrow")) return;
+  if (name === "z" || (unseen && name.startsWith("Arrow"))) return;
   if (isLetter && !event.repeat) {
     lettersLost = true;
     if (document.querySelector(".typing")) toast(_("Those keys came before this value was shown, and were left out."), "bad");
   }
-  if (unseen) awaitSeen();
+  if (unseen || working) awaitSeen(); // the keys that follow were meant to follow this one
 }
 
 addEventListener("keydown", (event) => {

@@ -3,7 +3,7 @@ import { number } from "../shared/common.js";
 import { fill, h } from "../shared/dom.js";
 import { doubleView } from "./double.js";
 import { gridView } from "./grid.js";
-import { action, awaitSeen, work } from "./keys.js";
+import { action, awaitSeen, lostLetters, work } from "./keys.js";
 import { _, languageChoice, languageFault } from "./language.js";
 import { pagesView } from "./pages.js";
 import { queueView } from "./queue.js";
@@ -65,6 +65,7 @@ async function route(step) {
   const current = { spot: "trust", sheet: "search" }[parameters.queue ?? name] ?? parameters.queue ?? name;
   for (const [id, tab] of Object.entries(tabs)) tab.ariaCurrent = id === current ? "page" : null;
   document.querySelector("dialog[open]")?.close();
+  lostLetters(); // they were meant for the screen before
   const root = h("div.stack");
   fill(view, root);
   if (!parameters.queue) await call("leave");

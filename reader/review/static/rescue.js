@@ -19,7 +19,7 @@ function projection([[x0, y0], [x1, y1], [x2, y2], [x3, y3]]) {
 }
 
 export async function rescueCard(page, layouts, onRead, others) {
-  const heading = [h("h1", source(page)), h("p.notice", sentence(page.reason))];
+  const heading = [h("h1", source(page), page.senders.map((name) => h("bdi.badge", { title: _("Sender") }, name))), h("p.notice", sentence(page.reason))];
   const picture = page.pictured && await load(page.id);
   if (!picture) return h("section.stack.unread", heading, h("p", _("No picture is kept")), h("div.row", others));
 
