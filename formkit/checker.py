@@ -25,7 +25,7 @@ from formkit.spec.names import is_reserved
 from formkit.spec.schema import SPEC_FORMAT, spec_schema
 from formkit.spec.validate import problems_of, refuse_newer
 
-MAX_SPEC_MB = 2
+MAX_SPEC_MB = 20
 MAX_VALUES = 10_000
 MAX_BOXES = 30_000
 MAX_WORDING = 150_000

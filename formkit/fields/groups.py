@@ -39,7 +39,7 @@ class Group(Container):
         "fields": {
             "type": "array",
             "minItems": 1,
-            "maxItems": 1000,
+            "maxItems": 3000,
             "items": {"$ref": "#/$defs/field"},
             "description": "From top to bottom.",
         },

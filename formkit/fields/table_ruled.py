@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import accumulate, groupby
 from typing import Literal
 
-from formkit.drawing.shapes import BOX_LINE, Drawing, Place, Rect, Stroke, stacked, turned
+from formkit.drawing.shapes import BOX_LINE, Drawing, Place, Rect, Stroke, centred, stacked, turned
 from formkit.drawing.style import BOLD, Label
 from formkit.fields.base import Field, Question, Room
 from formkit.fields.grid import HEADER_GREY, OPEN_KINDS, PADDING, filling, tick_cell_width
@@ -43,6 +43,7 @@ class Column:
         self.kind = next((place.kind for place in self.places if place.kind != "mark"), "mark")
         self.is_open = len(self.places) == 1 and self.kind in OPEN_KINDS
         self.is_writing = self.stretches and self.is_open
+        self.has_ticks = any(place.kind == "mark" for place in self.places)
         self.has_digits = self.kind in ("digit", "letter")
         self.padding = PADDING * (self.has_digits and room.digit_box[1] < room.row_height)
         """Digit boxes cannot fill a tall row, and then stand clear of its rules."""
@@ -255,7 +256,10 @@ class RuledColumns:
                 y = top + (free - title.height - 1 if column.is_turned else (free - title.height) / 2)
                 header.add(title, x + (column.width - title.width) / 2, y)
                 lift = 0 if column.kind == "mark" else INSET  # options' captions have rules of their own
-                header.add(column.placed(small, small.height), x, height - small.height - lift)
+                across = (
+                    column.placed(small, small.height) if column.has_ticks else centred(small, column.width)
+                )
+                header.add(across, x, height - small.height - lift)
                 header.add(_upright(height - top), x, top)
                 x += column.width
         return header.add(_upright(height), x).add(Rect(self.width, height, HEAVY_LINE))

@@ -316,7 +316,7 @@ def _spec() -> Json:
             },
             "max_pages": {"type": "integer", "minimum": 1, "description": "A longer form is refused."},
             "fields": {
-                **list_of(ref("field"), minItems=1, maxItems=1000),
+                **list_of(ref("field"), minItems=1, maxItems=3000),
                 "description": "From top to bottom.",
             },
         },
