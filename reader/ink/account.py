@@ -8,9 +8,9 @@ import numpy as np
 from formkit.readings import Reading
 from reader.alignment.find_page import Found
 from reader.arrays import Array, Grey, Ink
-from reader.ink.beside import heed_joined, heed_labels, heed_rings, heed_strays
+from reader.ink.beside import LEAST_MM, heed_joined, heed_labels, heed_rings, heed_strays
 from reader.ink.findings import Findings
-from reader.ink.lines import heed_foreign, heed_lines, without_lines
+from reader.ink.lines import heed_foreign, heed_lines, spans_the_paper, without_lines
 from reader.ink.marks import heed_marks
 from reader.ink.places import EDGE_MM, places_of, window
 from reader.ink.signatures import heed_signatures, heed_thumbprints
@@ -24,14 +24,15 @@ def accounted(
     scan: Grey, page: Found, readings: list[Reading], model: Path | None
 ) -> tuple[list[Reading], Array]:
     """The readings in the light of all the page's ink, and a small mask of its handwriting."""
-    places = places_of(page.alignment.blank)
+    blank = page.alignment.blank
+    if not readings:
+        return readings, np.zeros(ink_shape(blank.page, blank.template.dpi), bool)
+    places = places_of(blank)
     mask, darkness, pen = ink_of(page.alignment.picture, places)
     found = Findings(scan, page, places, list(readings), darkness, pen, model)
     prints, thumbs = heed_thumbprints(found)
     strokes = Strokes(mask if prints is None else mask & ~prints, darkness, places)
-    if not readings:
-        return readings, _handwriting(found, strokes, [])
-    strokes, lines, drawn, stems = without_lines(strokes)
+    strokes, lines, drawn, stems = without_lines(strokes, found.sure)
     crossed = heed_lines(found, strokes, lines)
     heed_struck_writing(found, strokes)
     rings, ringed = heed_rings(found, strokes)
@@ -52,7 +53,11 @@ def accounted(
 def _handwriting(found: Findings, strokes: Strokes, others: list[Ink | None]) -> Array:
     places, edge = found.places, (EDGE_MM + 1) * found.places.mm
     inner = (strokes.boxes[:, :2] > edge) & (strokes.boxes[:, 2:] < np.array(places.blank.size) - edge)
-    chosen = (strokes.written & inner.all(axis=1))[strokes.stroke]
+    kept = strokes.written & inner.all(axis=1)
+    for stroke in np.flatnonzero(kept & ~np.append(found.filled(), False)[strokes.owner]):
+        bold = strokes.length_mm[stroke] >= LEAST_MM and strokes.clear_share[stroke] > 0.5
+        kept[stroke] = bold and not spans_the_paper(strokes.boxes[stroke], strokes)
+    chosen = kept[strokes.stroke]
     pixels = [
         (strokes.y[chosen], strokes.x[chosen]),
         *(np.nonzero(each) for each in others if each is not None),

@@ -10,6 +10,7 @@ from reader.ink.lines import spans_the_paper
 from reader.ink.places import Role, around, clusters, gaps, ink_in, window
 from reader.ink.shapes import Shape
 from reader.ink.strokes import Strokes
+from reader.recognition.reasons import OF_THE_PICTURE
 
 LEAST_MM = 2.3
 """Shorter strokes are dirt, or the dots and hooks of other strokes."""
@@ -200,7 +201,9 @@ def _beside_number(found: Findings, cell: int, box: Array, filled: Array) -> Non
     cells = places.fellows(cell)
     field, (width, height) = around(places.boxes[cells]), box[2:] - box[:2]
     in_line = field[1] < (box[1] + box[3]) / 2 < field[3]
-    if not in_line and width > 4 * height:  # underlined
+    if (not in_line and width > 4 * height) or found.readings[
+        cell
+    ].doubt in OF_THE_PICTURE:  # underlined, or covered
         return
     if places.blank.template.adopted and not (
         in_line and (found.readings[cell].best.isdecimal() or not filled[cells].any())

@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 
 from formkit.errors import InputError
-from formkit.readings import BLANK, Reading
+from formkit.readings import BLANK, NOT_A_DIGIT, Reading
 from formkit.reasons import Reason, joined
 from reader.alignment.find_page import Found
 from reader.arrays import Array, Grey, Ink
 from reader.ink import reasons
-from reader.ink.places import Places, window
+from reader.ink.places import Places, Role, window
 from reader.ink.shapes import shapes_at
 from reader.recognition.crops import cut
 from reader.recognition.digits import SYMBOLS, digit_reader
@@ -22,6 +22,9 @@ from reader.recognition.reasons import OF_THE_PICTURE
 
 FAINT, FAINT_OF_THE_PEN = 70, 0.4
 """Ink is faint below both: grey levels of darkness, and a share of the pen's."""
+
+SURE = 0.8
+"""The odds from which a reading explains the ink in its cell."""
 
 GHOST, GHOSTLY, DARKEST_GHOST = 15, 0.012, 1.35
 """A page shows through if it darkens this share of the bare paper by so many grey levels; and how
@@ -79,12 +82,23 @@ class Findings:
                     self.read_as(cell, BLANK)
                 self.flag([cell], reasons.FAINT, self.places.boxes[cell])
 
-    def darkest_in(self, cell: int) -> int:
-        return int(self.darkness[window(self.places.boxes[cell])].max(initial=0))
+    def darkest_in(self, cell: int, margin: float = 0) -> int:
+        return int(self.darkness[window(self.places.boxes[cell], margin)].max(initial=0))
 
     @cached_property
     def _filled(self) -> Array:
         return np.array([reading.best != BLANK for reading in self.readings], bool)
+
+    @cached_property
+    def sure(self) -> Array:
+        """Which ruled cells surely hold characters, other than a 1 that a line could pass for."""
+        sure = np.zeros(len(self.readings), bool)
+        for cell in np.flatnonzero(
+            self._filled & self.places.ruled & np.isin(self.places.roles, (Role.BOXED, Role.OPEN))
+        ):
+            (symbol, chance), *_ = self.readings[cell].odds.items()
+            sure[cell] = chance > SURE and symbol not in ("1", NOT_A_DIGIT) and not self.readings[cell].doubt
+        return sure
 
     def filled(self, cells: Array | int | slice = slice(None)) -> Array:
         """For each cell, whether something is read in it."""

@@ -26,6 +26,12 @@ STEP_MM, HIDDEN_MM, MOST_STEPS = 4, 28, 200
 BENDS = np.array([0, -0.06, 0.06, -0.12, 0.12, -0.2, 0.2])
 """A line's ends are followed in such steps and turns, in radians, also where print hides it for a while."""
 
+MOSTLY, IN_A_GRID = 0.65, 0.85
+"""A stroke lies among marks if this share of its cells are marks, and in a grid if so much is in cells."""
+
+UNBROKEN = 0.95
+"""The share of a line that must be inked, where entries that touch could look like one."""
+
 LINE_WIDTH_MM = 1.1
 THROUGH = 0.16
 """A line that keeps within this share of a cell's top or bottom underlines it, and strikes nothing."""
@@ -61,9 +67,11 @@ class Line(NamedTuple):
         return float(np.hypot(*(self.box[2:] - self.box[:2])))
 
 
-def without_lines(strokes: Strokes) -> tuple[Strokes, list[Line], Ink | None, Array]:
-    """The other strokes, the lines that a pen drew, a mask of those, and the boxes of large
-    letters' stems."""
+def without_lines(strokes: Strokes, sure: Array) -> tuple[Strokes, list[Line], Ink | None, Array]:
+    """The other strokes, the lines that a pen drew, a mask of those, and the boxes of large letters' stems.
+
+    `sure` are the cells that surely hold a character which no line could pass for.
+    """
     places = strokes.places
     long = (
         strokes.written
@@ -73,8 +81,8 @@ def without_lines(strokes: Strokes) -> tuple[Strokes, list[Line], Ink | None, Ar
     near = [np.hypot(*gaps(places.boxes, box).T).min() < LINE_MM * places.mm for box in strokes.boxes[long]]
     long[long] = near
     straight = list(_lines(strokes, long)) if long.any() else []
-    lines = [line for line in straight if _is_long(line, places)]
-    stems = np.array([line.box for line in straight if _is_stem(line, places)]).reshape(-1, 4)
+    lines = [line for line in straight if _is_long(line, strokes, sure)]
+    stems = np.array([line.box for line in straight if _is_stem(line, places, sure)]).reshape(-1, 4)
     if not lines:
         return strokes, [], None, stems
     drawn = [line for line in lines if not spans_the_paper(line.box, strokes)]
@@ -96,20 +104,46 @@ def _leaves_at_an_end(strokes: Strokes) -> Array:
     )
 
 
-def _is_long(line: Line, places: Places) -> bool:
-    digits = (places.roles[line.cells] == Role.BOXED).sum() >= 2 and (
-        line.degrees < UPRIGHT / 2 or line.degrees > UPRIGHT
+def _is_long(line: Line, strokes: Strokes, sure: Array) -> bool:
+    mm, boxed = strokes.places.mm, (strokes.places.roles[line.cells] == Role.BOXED).sum()
+    if _may_be_entries(line, strokes.places, sure):
+        return line.length >= 2 * LINE_MM * mm and _is_unbroken(line, strokes)
+    return (
+        line.length >= (LINE_THROUGH_DIGITS_MM if boxed >= 2 and line.degrees < UPRIGHT / 2 else LINE_MM) * mm
     )
-    return bool(line.length >= (LINE_THROUGH_DIGITS_MM if digits else LINE_MM) * places.mm)
 
 
-def _is_stem(line: Line, places: Places) -> bool:
+def _is_stem(line: Line, places: Places, sure: Array) -> bool:
     """Whether it may be part of a letter that is written across several rows."""
-    roles = places.roles[line.cells]
-    ticks = (
-        len(roles) and np.isin(roles, (Role.MARK, Role.SIGNATURE)).all() and line.length < LINE_MM * places.mm
+    ticks = len(line.cells) > 0 and (places.roles[line.cells] == Role.MARK).all()
+    explained = _may_be_entries(line, places, sure) or (
+        len(line.cells) > 1 and places.ruled[line.cells].all() and (ticks or sure[line.cells].any())
     )
-    return line.degrees > LEVEL and line.length < PAGE_STRIKE_MM * places.mm and not ticks
+    return line.degrees > LEVEL and line.length < PAGE_STRIKE_MM * places.mm and not explained
+
+
+def _may_be_entries(line: Line, places: Places, sure: Array) -> bool:
+    """In a ruled register, the arms of ticks fall in line, and so do digits that stand on each other."""
+    if not len(line.cells) or line.degrees < 2 * FLAT:
+        return False
+    marks = np.isin(places.roles[line.cells], (Role.MARK, Role.SIGNATURE))
+    if line.degrees > UPRIGHT:
+        return bool((sure & places.ruled)[line.cells].mean() > 1 - MOSTLY)
+    return bool(
+        (marks | (sure & places.ruled)[line.cells]).mean() > MOSTLY
+        and (marks.any() or line.degrees > UPRIGHT / 2)
+    )
+
+
+def _is_unbroken(line: Line, strokes: Strokes) -> bool:
+    """Whether one smooth curve from end to end lies on ink all the way."""
+    points, axis = _along(line.pieces, 10).reshape(-1, 2), int(line.degrees > 45)
+    along = np.arange(line.box[axis], line.box[axis + 2])
+    aside = np.polynomial.Polynomial.fit(points[:, axis], points[:, 1 - axis], 3)(along).round().astype(int)
+    mask, off_print = ((each if axis else each.T) for each in (strokes.mask, strokes.places.off_print))
+    band = along[:, None], np.clip(aside[:, None] + np.arange(-2, 3), 0, mask.shape[1] - 1)
+    seen = off_print[band][:, 2] > 1
+    return bool(mask[band].any(axis=1)[seen].sum() > UNBROKEN * seen.sum())
 
 
 def _painted(shape: tuple[int, ...], lines: list[Line], width: int) -> Ink:
@@ -322,17 +356,16 @@ def heed_foreign(found: Findings, strokes: Strokes) -> tuple[Array, Array]:
     places, (stroke, cell, _, pixels) = found.places, strokes.parts
     foreign, touched = np.zeros(strokes.count, bool), np.zeros(len(places.boxes), bool)
     filled = found.filled()
+    read = found.sure | [reading.best == "1" for reading in found.readings]
     for each in np.flatnonzero(strokes.written & (strokes.length_mm >= FOREIGN_MM) & ~strokes.at_home):
         box, cells = strokes.boxes[each], cell[(stroke == each) & (pixels >= 2.5 * places.mm)]
         boxed = cells[places.roles[cells] <= Role.OPEN]
         broad = strokes.sizes[each].min() > 1.5 * FOREIGN_MM * places.mm
-        # In a ruled register, the marks of several cells may touch, but then each has its fair share.
-        chain = (
-            strokes.in_cells[each] > 0.9
-            and (places.roles[cells] == Role.MARK).all()
-            and filled[cells].all()
-            and not broad
+        # In a ruled register, the marks of several cells may touch, and each is then judged by its shape.
+        entries = (places.roles[cells] == Role.MARK) | (places.ruled & read)[cells] * (
+            len(set(places.row_of[cells])) > 1
         )
+        chain = strokes.in_cells[each] > IN_A_GRID and entries.sum() > MOSTLY * len(cells)
         if (
             chain
             or not len(boxed)

@@ -10,10 +10,11 @@ from reader.ink.findings import Findings
 from reader.ink.meanings import heed_shapes
 from reader.ink.places import Role, block, window
 from reader.ink.shapes import OVERHANG_MM, Shape
-from reader.ink.strokes import Strokes
+from reader.ink.strokes import CUT_MM, Strokes
 
-LARGE_MM = 8.5
-"""In a cell with a longer side, a mark is too small for the network that looks at whole boxes."""
+LARGE_MM, LARGE_RULED_MM = 8.5, 5.5
+"""In a cell with a longer side, the strokes decide, and not the network that looks at whole boxes. A mark is
+too small for it there or, in a ruled table, too near to its neighbours."""
 
 LEAST_MARK_MM, LEAST_DOT_MM, TRACE_MM = 2.2, 0.8, 3
 """The least extent of a mark and of a dot, and the least length of a pale stroke."""
@@ -46,7 +47,10 @@ def heed_marks(found: Findings, strokes: Strokes, settled: Array) -> None:
     is_mark = (places.roles == Role.MARK) & ~settled
     if not is_mark.any():
         return
-    large, marked = places.sizes.max(axis=1) > LARGE_MM * mm, found.filled()
+    large, marked = (
+        places.sizes.max(axis=1) > np.where(places.ruled, LARGE_RULED_MM, LARGE_MM) * mm,
+        found.filled(),
+    )
     entries, inked = _entries(found, strokes, large)
     cells = np.flatnonzero(is_mark & (marked | inked))
     reach = places.boxes[cells] + OVERHANG_MM * mm * np.array([-1, -1, 1, 1])
@@ -63,7 +67,9 @@ def heed_marks(found: Findings, strokes: Strokes, settled: Array) -> None:
             _heed_ink(found, strokes, cell, chances, large=large[cell])
     bare = is_mark & ~inked & ~(shaded & marked)
     _heed_tails(found, strokes, np.flatnonzero(bare), large)
-    _heed_traces(found, strokes, np.flatnonzero(bare & large & ~found.filled()))
+    _heed_traces(
+        found, strokes, np.flatnonzero(bare & large & (~found.filled() | ((darkest < found.faint) & marked)))
+    )
     for cell in np.flatnonzero(is_mark & marked & (darkest < found.faint)):
         found.heed_if_faint(cell)
     _heed_shading(found, is_mark, even)
@@ -74,7 +80,8 @@ def heed_marks(found: Findings, strokes: Strokes, settled: Array) -> None:
 def _entries(found: Findings, strokes: Strokes, large: Array) -> tuple[Array, Array]:
     """The box around each cell's ink, and whether it has any. In a large cell, a bold dot counts."""
     places, entries = found.places, strokes.entries.copy()
-    inked = strokes.held > 0
+    inked = strokes.entry_mm > np.where(large, LEAST_MARK_MM, 0)
+    inked |= (strokes.held > 0) & (np.abs(entries - places.boxes).min(axis=1) > CUT_MM * places.mm)
     bold = (strokes.area >= (LEAST_DOT_MM * places.mm) ** 2) & (strokes.peak > 0.6 * found.pen)
     for box in strokes.boxes[bold & ~strokes.written & (strokes.clear_share == 1)]:
         if (cell := places.cell_at[box[1], box[0]]) >= 0 and large[cell] and not inked[cell]:
@@ -85,10 +92,14 @@ def _entries(found: Findings, strokes: Strokes, large: Array) -> tuple[Array, Ar
 def _levels(found: Findings) -> tuple[Array, Array, Array]:
     """Of each cell's middle: the greatest darkness, that which most of it reaches, and the inked share."""
     picture, (inside, around, printed) = found.page.alignment.picture.ravel(), found.places.mark_samples
-    paper = np.sort(picture[around], axis=1)[:, -3, None].astype(np.int16)
+    papers = np.sort(picture[around], axis=1).astype(np.int16)
+    paper, shade = (
+        papers[:, -3, None],
+        papers[:, -3] - papers[:, -7],
+    )  # a shadow darkens the paper on one side too
     ranked = np.sort(paper - picture[inside] - printed, axis=1)
     inked = ranked > np.maximum(0.5 * ranked[:, -1:], 2 * FAINT_FILL)
-    return ranked[:, -1], ranked[:, ranked.shape[1] // 4], inked.mean(axis=1)
+    return ranked[:, -1], ranked[:, ranked.shape[1] // 4] - shade, inked.mean(axis=1)
 
 
 def _heed_ink(found: Findings, strokes: Strokes, cell: int, odds: Array, *, large: bool) -> None:
@@ -103,7 +114,7 @@ def _heed_ink(found: Findings, strokes: Strokes, cell: int, odds: Array, *, larg
             found.read_as(cell, BLANK)
         return
     within = strokes.cell[strokes.holder == cell] == cell
-    plain = some if large else odds[[Shape.TICK, Shape.CROSS]].max()
+    plain = some if large else odds[[Shape.TICK, Shape.CROSS, Shape.DASH, Shape.LETTER]].max()
     if plain > SURE_OF_INK and within.sum() >= OWN * len(within):
         found.read_as(cell, FILL if reading.best == FILL else MARK)
     elif reading.best == BLANK:
@@ -120,13 +131,26 @@ def _heed_tails(found: Findings, strokes: Strokes, cells: Array, large: Array) -
         np.bincount(strokes.cell[strokes.clear & part] + 1, minlength=count)[1:]
         for part in (foreign, ~foreign)
     )
+    stroke, part, share, pixels = strokes.parts
     for cell in cells[others[cells] > OTHERS * (others + loose)[cells]].tolist():
-        middle = found.darkness[window(found.places.boxes[cell], -found.places.sizes[cell].min() / 3)]
-        if large[cell] or middle.max(initial=0) < found.faint / 2:
-            found.read_as(cell, BLANK)
-        elif found.filled(cell):
-            found.read_as(cell, BLANK)
-            found.flag([cell], reasons.CROSSED, found.places.boxes[cell])
+        box, size, here = found.places.boxes[cell], found.places.sizes[cell], part == cell
+        central = np.count_nonzero(strokes.mask[window(box, -size.min() / 4)]) > found.places.mm
+        long = stroke[here & (pixels > TRACE_MM * found.places.mm)] if central else []
+        bent = not all(
+            strokes.is_straight((strokes.stroke == each) & (strokes.cell == cell)) for each in long
+        )
+        halved = (share[here] > 0.4).any() and (strokes.owned_share[stroke[here]] < OWN).any()
+        # A mark of its own may have run into the neighbour's.
+        doubtful = central and (
+            bent or halved or (found.filled(cell) and size.max() < LARGE_MM * found.places.mm)
+        )
+        if doubtful or (
+            found.filled(cell)
+            and not large[cell]
+            and found.darkest_in(cell, -size.min() / 3) > found.faint / 2
+        ):
+            found.flag([cell], reasons.CROSSED, box)
+        found.read_as(cell, MARK if doubtful and (bent or found.filled(cell)) else BLANK)
 
 
 def _heed_traces(found: Findings, strokes: Strokes, cells: Array) -> None:

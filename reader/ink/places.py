@@ -156,6 +156,13 @@ class Places:
         return cells
 
     @cached_property
+    def ruled(self) -> Array:
+        """For each cell, whether it shares a rule with the one above or below, so that entries may touch."""
+        x, last = self.boxes[:, ::2].mean(axis=1).astype(int), len(self.cell_at) - 1
+        beyond = np.clip(self.boxes[:, 1::2] + np.array([-0.6, 0.6]) * self.mm, 0, last).astype(int)
+        return np.asarray((self.cell_at[beyond, x[:, None]] >= 0).any(axis=1))
+
+    @cached_property
     def mark_near(self) -> Array:
         """For each pixel outside the cells, the mark's box that it lies close beside, or -1."""
         near = np.full(self.cell_at.shape, -1, np.int32)

@@ -75,8 +75,11 @@ def _specks(found: Findings, strokes: Strokes) -> Array:
 def _loose_point(strokes: Strokes, digits: Array, specks: Array) -> tuple[int, Array] | None:
     """How many digits stand before it, and its box."""
     boxes, mm = strokes.places.boxes[digits], strokes.places.mm
-    top, bottom = np.median(strokes.entries[digits, 1::2], axis=0)
     x, y = (specks[:, :2] + specks[:, 2:]).T / 2
+    full = strokes.entry_mm[digits] > COMMA_MM
+    if not full.any() or not ((y > boxes[0, 1]) & (y < boxes[0, 3] + mm)).any():
+        return None
+    top, bottom = strokes.entries[digits[full], 1::2].mean(axis=0)
     comma = specks[:, 3] - specks[:, 1] > POINT_MM[1] * mm
     low = np.where(comma, specks[:, 3] > top + COMMA_LOW * (bottom - top), y > top + LOW * (bottom - top))
     near = (
@@ -85,6 +88,8 @@ def _loose_point(strokes: Strokes, digits: Array, specks: Array) -> tuple[int, A
         & (x > boxes[0, 0] - BY_THE_RULE_MM * mm)
         & (x < boxes[-1, 2])
     )
+    for left, _, right, _ in boxes[~full]:  # a Persian zero is a point
+        near &= (x < left) | (x > right)
     if not near.any():
         return None
     bodies = strokes.boxes[np.isin(strokes.owner, digits) & (strokes.length_mm > COMMA_MM)]
@@ -102,7 +107,12 @@ def _joined_point(found: Findings, strokes: Strokes, digits: Array) -> tuple[int
     patches = cv2.erode(~found.page.alignment.picture[area], np.ones((side, side), np.uint8))
     _, darkest, _, (x, y) = cv2.minMaxLoc(patches)
     before = np.flatnonzero(np.abs(boxes[:-1, 2] - columns.start - x) <= reach)
-    if not len(before) or y < 0.65 * len(patches) or darkest < BOLD * strokes.darkness[area].max():
+    if (
+        not len(before)
+        or (strokes.entry_mm[digits] <= COMMA_MM).any()
+        or y < 0.65 * len(patches)
+        or darkest < BOLD * strokes.darkness[area].max()
+    ):
         return None
     patches[window(np.array([x, y, x + 1, y + 1]), side)] = 0
     box = np.tile((x + columns.start, y + rows.start), 2) + side * np.array([-1, -1, 1, 1])

@@ -8,7 +8,7 @@ from reader.ink import reasons
 from reader.ink.findings import Findings
 from reader.ink.places import Role, around, gaps
 from reader.ink.points import BOLD, COMMA_MM, heed_points
-from reader.ink.strokes import Strokes
+from reader.ink.strokes import STRAIGHT_MM, Strokes
 
 USUAL_HEIGHT = 0.6
 """Of its box: the height of a digit, where the page has too few to tell."""
@@ -21,9 +21,6 @@ OVERLONG = 1.15
 
 SLASH_DEGREES, BEYOND_THE_HAND = 24, 15
 """A straight stroke that leans this far, and this much farther than the writer's digits, may be a slash."""
-
-STRAIGHT_MM = 0.3
-"""The spread of a straight stroke's pixels about its line."""
 
 
 DITTO_MM = 2
@@ -40,10 +37,13 @@ class Hand:
         self.symbols = [reading.best for reading in found.readings]
         self.is_digit = np.array([s.isdecimal() for s in self.symbols]) & (places.roles == Role.BOXED)
         self.heights = strokes.entries[:, 3] - strokes.entries[:, 1]
-        x, y, count = strokes.x.astype(float), strokes.y.astype(float), np.maximum(strokes.held, 1)
+        own, count = (
+            np.flatnonzero(np.append(places.roles == Role.BOXED, False)[strokes.holder]),
+            np.maximum(strokes.held, 1),
+        )
+        x, y, cells = strokes.x[own].astype(float), strokes.y[own].astype(float), strokes.holder[own]
         mx, my, xx, xy, yy = (
-            np.bincount(strokes.holder + 1, term, len(count) + 1)[1:] / count
-            for term in (x, y, x * x, x * y, y * y)
+            np.bincount(cells, term, len(count)) / count for term in (x, y, x * x, x * y, y * y)
         )
         across, both, down = xx - mx * mx, xy - mx * my, np.maximum(yy - my * my, 1e-6)
         self.slants = np.degrees(np.arctan(-both / down))
@@ -87,7 +87,7 @@ def heed_signs(found: Findings, strokes: Strokes, settled: Array) -> None:
         if not _heed_ditto(found, strokes, hand, cells) and hand.is_digit[cells].any():
             _heed_slashes(found, strokes, hand, cells)
             _heed_specks(found, strokes, hand, cells)
-            numbers.append(cells[hand.is_digit[cells] & (strokes.held[cells] > 0) & found.filled(cells)])
+            numbers.append(cells[hand.is_digit[cells] & found.filled(cells)])
     heed_points(found, strokes, numbers)
     _heed_overflow(found, strokes, hand)
 

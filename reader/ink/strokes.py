@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from reader.arrays import Array, Grey, Ink
-from reader.ink.places import Places, Role, block, darkness_of, rules_in
+from reader.ink.places import Places, Role, block, darkness_of, rules_in, window
 
 FAINTEST_INK, SURE_INK = 30, 58
 """Grey levels. The least darkness that counts as ink lies between these, and follows the page's pen."""
@@ -28,6 +28,15 @@ SPECK_MM = 1.6
 
 STRAYS_MM = (12, 6)
 """How far across, and how far up or down, a name or a signature may run out of its cell."""
+
+STRAIGHT_MM = 0.3
+"""The spread of a straight stroke's pixels about its line."""
+
+WHOLE_MARK_MM = 16
+"""The ink of a mark, as a line one pixel wide. Tails and tips that reach into a cell have less."""
+
+CUT_MM = 1.6
+"""How far from a rule a stroke may begin that has crossed it."""
 
 OWNED, SHARED = 0.25, 0.3
 """A cell needs the first share of a stroke to own it, and a second cell the other to keep its part."""
@@ -57,9 +66,10 @@ def extents(groups: Array, count: int, x: Array, y: Array) -> Array:
     """The box around the pixels of each group. That of a group with none has no size."""
     boxes = np.zeros((4, count), x.dtype)
     boxes[:2] = 2**20
-    for side, extreme, values in zip(
-        boxes, (np.minimum, np.minimum, np.maximum, np.maximum), (x, y, x + 1, y + 1), strict=True
-    ):
+    firsts = np.flatnonzero((np.diff(x, prepend=-9) != 1) | (np.diff(groups, prepend=-1) != 0))
+    lasts, groups = np.roll(firsts, -1) - 1, groups[firsts]
+    sides = x[firsts], y[firsts], x[lasts] + 1, y[lasts] + 1
+    for side, extreme, values in zip(boxes, [np.minimum] * 2 + [np.maximum] * 2, sides, strict=True):
         extreme.at(side, groups, values)
     return np.asarray(np.minimum(boxes, boxes[[2, 3, 2, 3]]).T)
 
@@ -71,7 +81,8 @@ class Strokes:
         self.mask, self.darkness, self.places = mask, darkness, places
         self.count, self.labels = cv2.connectedComponents(mask)
         self._at = at = np.flatnonzero(mask.ravel() != 0)
-        self.y, self.x = np.divmod(at, mask.shape[1])
+        self.y = at // mask.shape[1]
+        self.x = at - self.y * mask.shape[1]
         self.stroke: Array = self.labels.ravel()[at].astype(np.intp)
         self.cell: Array = places.cell_at.ravel()[at].astype(np.intp)
         self.boxes = extents(self.stroke, self.count, self.x, self.y)
@@ -83,11 +94,12 @@ class Strokes:
         self.clear: Array = places.off_print.ravel()[at] > 1
         """For each pixel, whether it lies clear of the print."""
 
-        self.clear_share: Array = self.total(self.clear) / np.maximum(self.area, 1)
+        clear = np.bincount(self.stroke[self.clear], minlength=self.count)
+        self.clear_share: Array = clear / np.maximum(self.area, 1)
         self.written: Array = (
             (self.length_mm > SPECK_MM)
             & (self.peak >= FAINTEST_PEN)
-            & (self.total(self.clear) >= places.mm)
+            & (clear >= places.mm)
             & (self.clear_share > 0.25)
         )
         """For each stroke, whether it is more than a speck, a shade or the edge of some print."""
@@ -108,26 +120,51 @@ class Strokes:
     @cached_property
     def parts(self) -> tuple[Array, Array, Array, Array]:
         """For each part of a stroke that lies in a cell: the stroke, the cell, its share, and its pixels."""
-        inside = np.flatnonzero((self.cell >= 0) & self.written[self.stroke])
+        cells, weights = len(self.places.boxes) + 1, np.ones(len(self.x))
         # A tick belongs where its corner is, however long its tail, so low pixels count more.
-        depth = (self.y - self.boxes[self.stroke, 1]) / np.maximum(self.sizes[self.stroke, 1], 1)
-        weights = 1 + 2 * depth * (self.places.roles[self.cell] == Role.MARK) if len(inside) else depth
-        cells = max(len(self.places.boxes), 1)
-        keys, which = np.unique(self.stroke[inside] * cells + self.cell[inside], return_inverse=True)
-        stroke, cell = np.divmod(keys, cells)
-        return (
-            stroke,
-            cell,
-            np.bincount(which, weights[inside]) / self.total(weights)[stroke],
-            np.bincount(which),
+        ticks = np.flatnonzero(np.append(self.places.roles == Role.MARK, False)[self.cell])
+        weights[ticks] += (
+            2 * (self.y[ticks] - self.boxes[self.stroke[ticks], 1]) / self.sizes[self.stroke[ticks], 1]
         )
+        pairs = self.stroke * cells + self.cell + 1
+        runs = np.flatnonzero(np.diff(pairs, prepend=-1))
+        keys, which = np.unique(pairs[runs], return_inverse=True)
+        stroke, cell = np.divmod(keys, cells)
+        weight = np.bincount(which, np.add.reduceat(weights, runs))
+        share, pixels = (
+            weight / np.bincount(stroke, weight)[stroke],
+            np.bincount(which, np.diff(runs, append=len(pairs))),
+        )
+        kept = (cell > 0) & self.written[stroke]
+        return stroke[kept], cell[kept] - 1, share[kept], pixels[kept]
 
     @cached_property
     def _best(self) -> tuple[Array, Array]:
         stroke, cell, share, _ = self.parts
         owner, shares, order = np.full(self.count, -1), np.zeros(self.count), np.argsort(share)
         owner[stroke[order]], shares[stroke[order]] = cell[order], share[order]
-        return np.where(shares >= OWNED, owner, -1), shares
+        owner[shares < OWNED] = -1
+        # A tick's tail that a rule has cut off begins on that rule, and points back at its tick.
+        corners = self.places.boxes[owner][:, [0, 3]] - self.boxes[:, [0, 3]]
+        begins = (
+            (owner >= 0)
+            & (self.places.roles[owner] == Role.MARK)
+            & (np.abs(corners).min(axis=1) < CUT_MM * self.places.mm)
+        )
+        for tail in np.flatnonzero(begins):
+            back = self.sizes[tail] * (-1, 1) / np.hypot(*self.sizes[tail])
+            points = (
+                self.boxes[tail, [0, 3]] + back * CUT_MM * self.places.mm * np.array([[0], [2]])
+            ).ravel()
+            behind = np.unique(self.labels[window(points[[2, 1, 0, 3]], 2)])
+            ticks = [owner[each] for each in behind if owner[each] not in (-1, owner[tail])]
+            if ticks and self.places.roles[ticks[0]] == Role.MARK and self.is_straight(self.stroke == tail):
+                owner[tail] = ticks[0]
+        return owner, shares
+
+    def is_straight(self, pixels: Array) -> bool:
+        x, y = self.x[pixels], self.y[pixels]
+        return len(x) < 3 or bool(np.linalg.eigvalsh(np.cov(x, y))[0] < (STRAIGHT_MM * self.places.mm) ** 2)
 
     @property
     def owner(self) -> Array:
@@ -155,23 +192,30 @@ class Strokes:
     @cached_property
     def in_cells(self) -> Array:
         """For each stroke, the share of it that lies in any cell."""
-        return np.asarray(self.total(self.cell >= 0) / np.maximum(self.area, 1))
+        return np.asarray(
+            1 - np.bincount(self.stroke[self.cell < 0], minlength=self.count) / np.maximum(self.area, 1)
+        )
 
     @cached_property
     def holder(self) -> Array:
         """For each pixel, the cell whose entry it is part of, or -1. Entries that touch are parted."""
-        stroke, cell, share, _ = self.parts
+        stroke, cell, share, pixels = self.parts
         holder: Array = self.owner[self.stroke]
         joined = (
             (self.owned_share[stroke] < 0.5)
             & (self.in_cells[stroke] > 0.7)
             & (share > self.owned_share[stroke] / 2)
         )
-        keeps = ((share >= SHARED) | joined) & (cell != self.owner[stroke])
-        if keeps.any():
-            cells = len(self.places.boxes) + 1
-            kept = np.isin(self.stroke * cells + self.cell, stroke[keeps] * cells + cell[keeps])
-            holder = np.where(kept, self.cell, holder)
+        marks = (self.places.roles[cell] == Role.MARK) & (pixels > WHOLE_MARK_MM * self.places.mm)
+        keeps = (
+            (share >= SHARED)
+            | joined
+            | (marks & (self.in_cells[stroke] > 0.7) & (self.owned_share[stroke] < 0.6))
+        ) & (cell != self.owner[stroke])
+        for each, part in zip(stroke[keeps], cell[keeps], strict=True):
+            inside = (self.stroke == each) & (self.cell == part)
+            if self.places.roles[part] != Role.MARK or not self.is_straight(inside):
+                holder[inside] = part
         return holder
 
     @cached_property
@@ -182,7 +226,9 @@ class Strokes:
             & (self.owned_share < 0.5)
             & (self.length_mm < STRAYS_MM[0])
         )
-        return np.asarray((self.total(self.holder >= 0) == 0) | halfway)
+        return np.asarray(
+            (np.bincount(self.stroke[self.holder < 0], minlength=self.count) == self.area) | halfway
+        )
 
     @cached_property
     def held(self) -> Array:

@@ -20,7 +20,7 @@ VIEW = (32, 128)
 LEAST_WRITING_MM, LINE_OF_WRITING_MM = 8, (2.2, 13)
 """The least width that is judged, and its heights: less is a dash, and more is several lines."""
 
-STRUCK, STRUCK_IN_A_PLAIN_HAND, PLAIN_HAND = 0.997, 0.7, 0.01
+STRUCK, STRUCK_IN_A_PLAIN_HAND, PLAIN_HAND = 0.998, 0.97, 0.01
 """The odds from which writing counts as struck out. Some people's looks a little like it, so the second
 holds only where most other writing on the page has less than the third."""
 

@@ -35,6 +35,9 @@ LEAST_SHARPNESS = 0.5
 IN_PLACE, VOUCHES, ASTRAY = 0.7, 0.5, 0.3
 """Shares of the print around a cell that is found: all is well, enough for an inked box, and too little."""
 
+RULED_MM = 6.2
+"""A larger mark cell is a table's cell, and no little box."""
+
 DARK_PRINT, BARE, PRINT_LOST = 170, 232, 0.12
 """An open cell has lost its outline if this share of what is darker than the first level is now bare."""
 
@@ -139,7 +142,13 @@ def checked(cells: Cells, readings: list[Reading]) -> list[Reading]:
         vouched = around > ASTRAY if usual < WASHED_OUT else (around > VOUCHES) & ~(empty & lined)
         least = np.where(around > IN_PLACE, FAINTEST_PRINT, 2 * FAINTEST_PRINT) * max(usual, 0.1)
         faults[OUT_OF_PLACE] = ~(outlines.strength > least) & ~vouched
-        if not kind.may_be_blacked_out:
+        if kind.may_be_blacked_out:
+            # In a table's cell, marks as large as the cell drown its thin rules, so those are looked for too.
+            ruled = RULED_MM * cells.alignment.blank.template.dpi / 25.4
+            for at in np.flatnonzero(faults[OUT_OF_PLACE] & (around > ASTRAY)):
+                if max(cells.cells[at].box[2:]) > ruled:
+                    faults[OUT_OF_PLACE][at] = _lacks_print(cells, cells.windows(3)[at])
+        else:
             faults[COVERED] = _reached_into(cells)
         faults[TOO_SMALL] = too_small
         faults[BLURRED] = np.full(len(readings), outlines.sharpness < LEAST_SHARPNESS)

@@ -30,6 +30,7 @@ PEN_COLOURS = {
 
 PEN_SHARES = (0.55, 0.27, 0.05, 0.03, 0.1)
 ENOUGH_OF_A_WRITER = 30
+LARGEST_MARK_MM = 6
 
 
 def sample_values(spec: Spec, rng: Generator) -> dict[str, str]:
@@ -125,7 +126,7 @@ class Writer:
         if symbol == FILL or mark == "fill":
             self._black_out(spot)
         elif mark == "ring":
-            self.draw(spot, pen.ring(self.rng, self.rng.uniform(0.25, 0.42)), spot.box[2:])
+            self.draw(spot, pen.ring(self.rng, self.rng.uniform(0.25, 0.42)), self._mark_size(spot))
         else:
             self._stroke(spot, mark, largest=1.25)
 
@@ -154,10 +155,15 @@ class Writer:
         extent, passes = size * rng.uniform(0.9, 1.1), round(2 * size.max() / spot.pen_width)
         self.draw(spot, [stroke for _ in range(2) for stroke in pen.shading(rng, passes)], extent)
 
+    def _mark_size(self, spot: Spot) -> Array:
+        """A mark does not grow with a large cell."""
+        return np.asarray(np.minimum(spot.box[2:], LARGEST_MARK_MM * spot.pen_width / self.pen_mm))
+
     def _stroke(self, spot: Spot, shape: str, *, largest: float) -> None:
         rng = self.rng
         strokes = pen.trace(pen.pick(pen.MARK_STYLES[shape], rng), rng, 0.05)
-        self.draw(spot, strokes, spot.box[2:] * rng.uniform(0.6, largest) * rng.uniform(0.9, 1.1, 2))
+        size = self._mark_size(spot) if spot.cell.kind == "mark" else spot.box[2:]
+        self.draw(spot, strokes, size * rng.uniform(0.6, largest) * rng.uniform(0.9, 1.1, 2))
 
     def _digit(self, spot: Spot, digit: int) -> None:
         rng, (_, ink, cell, box, width) = self.rng, spot
