@@ -22,7 +22,7 @@ from reader.store.settings import ENFORCED_UP_TO, NAMES_MASKED_UP_TO, UNCOMPACTE
 from reader.store.sheet_pages import PageRow, rows_of_copy, rows_of_sheet
 
 Item = TypeVar("Item")
-SHEETS_AT_ONCE = 50
+SHEETS_AT_ONCE = 200
 """In one transaction. Review has to wait for it."""
 
 

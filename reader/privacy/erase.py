@@ -31,7 +31,7 @@ from reader.store.housekeeping import SIGNATURES
 from reader.store.purges import EVERYTHING
 from reader.store.sheet_pages import PageRow, find_row, update_row
 
-ERASED = Reading({BLANK: 1.0}, why.PURGED)
+ERASED = Reading({BLANK: 1.0}, str(why.PURGED))  # a plain string is several times quicker to pack
 """A field with such a cell has no entry."""
 
 

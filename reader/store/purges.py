@@ -57,9 +57,11 @@ def has_batches_after(store: Store, number: int) -> bool:
 
 
 def sheets_touched_since(store: Store, before: Progress) -> list[str]:
+    """In the order in which they lie in the file, so that a transaction rewrites few of its pages."""
     query = """
-        SELECT DISTINCT sheet FROM sheet_pages WHERE sheet IS NOT NULL AND id IN (
+        SELECT sheet FROM sheet_pages WHERE sheet IS NOT NULL AND id IN (
             SELECT sheet_page FROM scans WHERE number > ?
             UNION SELECT sheet_page FROM decisions JOIN scans ON scans.id = scan WHERE decisions.number > ?
-            UNION SELECT sheet_page FROM purges JOIN scans ON scans.id = subject WHERE purges.number > ?)"""
+            UNION SELECT sheet_page FROM purges JOIN scans ON scans.id = subject WHERE purges.number > ?)
+        GROUP BY sheet ORDER BY min(number)"""
     return store.column(query, *before[:3])
