@@ -51,10 +51,11 @@ def offered(survey: Element) -> list[Branch]:
     rivals = Counter(
         element for element, _ in often if len(element.choices) > 2 or "sex" in element.name.lower()
     )
+    first = next((element for element, count in rivals.items() if count > 1), None)
     flags = [
         b for b in often if b[0].is_calculated and b[0].source.get("label") and b[0].name[:2].lower() == "is"
     ]
-    return (flags or [branch for branch in often if rivals[branch[0]] > 1])[:OFFERED]
+    return (flags or [branch for branch in often if branch[0] is first])[:OFFERED]
 
 
 def chosen(survey: Element, wishes: Iterable[str]) -> dict[Element, str]:

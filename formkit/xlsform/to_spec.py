@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from formkit.drawing.phrases import base_language
 from formkit.drawing.style import in_language
 from formkit.errors import InputError
 from formkit.files import Json
@@ -25,6 +26,14 @@ from formkit.xlsform.rules import RuleReader, skip_of
 from formkit.xlsform.wording import Wording
 from formkit.xlsform.workbook import ROW, Survey, read_survey
 
+OWN_DIGITS = {
+    **dict.fromkeys(("hi", "ne", "mr"), "devanagari"),
+    **dict.fromkeys(("fa", "prs"), "dari"),
+    "ps": "pashto",
+    "ur": "urdu",
+    "ar": "arabic",
+    "bn": "bengali",
+}
 Assumed = dict[Element, str]
 
 
@@ -82,7 +91,10 @@ def import_xlsform(path: Path, languages: Sequence[str] = (), only: Sequence[str
     ]
     return Imported(
         {**form, "fields": fields, "xlsform": instance},
-        sorted(dict.fromkeys(remarks), key=lambda remark: (remark.sheet != "survey", remark.row)),
+        sorted(
+            dict.fromkeys(remarks),
+            key=lambda remark: (remark.sheet != "settings", remark.sheet != "survey", remark.row),
+        ),
     )
 
 
@@ -175,6 +187,12 @@ def _branches(top: Element, wording: Wording) -> Iterator[Remark]:
 
 def _on_the_whole(survey: Survey, top: Element, wording: Wording) -> list[Remark]:
     remarks = [Remark(kind, "survey", 1, "", message) for kind, message in wording.remarks()]
+    script = next(filter(None, (OWN_DIGITS.get(base_language(code)) for code in wording.languages)), None)
+    if script and "paper_numerals" not in survey.tree:
+        message = (
+            f'people write Latin digits. If they write their own, set paper_numerals to "{script} latin".'
+        )
+        remarks.append(Remark("assumed", "settings", 2, "", message))
     used = {element.row for element in top.descendants() if ROW in element.source}
     for number, row in enumerate(survey.rows["survey"], 2):
         kind = row.get("type", "")

@@ -231,7 +231,8 @@ def test_two_languages_are_printed_and_the_others_kept(tmp_path):
     )
     assert (form.data["languages"], form.spec.style.rtl) == (["ps", "en"], True)
     assert form.fields["name"]["label"] == dict(zip(["am", "en", "ps", "fa"], labels.values(), strict=True))
-    assert ["no font" in remark.message for remark in form.remarks] == [False, True]
+    assert [remark.kind for remark in form.remarks] == ["assumed", "choice", "left off"]
+    assert '"pashto latin"' in form.remarks[0].message
     assert import_xlsform(tmp_path / "form.xlsx", ["fa"]).spec["languages"] == ["fa"]
     assert import_xlsform(tmp_path / "form.xlsx", ["english", "Pashto"]).spec["languages"] == ["en", "ps"]
     with pytest.raises(InputError, match="Use one of: ps, en"):
