@@ -3,7 +3,6 @@
 import string
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 
 import cv2
 import keras
@@ -101,7 +100,6 @@ def _adapt_letters(sets: Sequence[LineSet], job: Job) -> None:
 
 
 def adapt(sets: Sequence[LineSet], job: Job) -> None:
-    """Write a model for the sets' kind of cell into a folder of that name in `job.out`."""
-    job = replace(job, out=job.out / sets[0].kind)
+    """Write a model for the sets' kind of cell into the new folder `job.out`."""
     job.out.mkdir()
     (_adapt_letters if sets[0].kind == "letter" else _adapt_line_model)(sets, job)

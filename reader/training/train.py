@@ -153,8 +153,8 @@ def train(sources: Sequence[Source | LineSource], job: Job) -> list[Comparison]:
             Teacher(
                 replace(job, out=Path(scratch)), old.model, taught, _for_calibrating(taught, held)
             ).teach()
-        for of_a_kind in lines.values():
-            adapt([source.train for source in of_a_kind], replace(job, out=Path(scratch)))
+        for kind, of_a_kind in lines.items():
+            adapt([source.train for source in of_a_kind], replace(job, out=Path(scratch, kind)))
         if job.adapts:
             _keep_the_rest(job.base, Path(scratch))
         shutil.copytree(scratch, job.out, dirs_exist_ok=True)
