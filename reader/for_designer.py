@@ -1,8 +1,8 @@
 """The reader as the designer page uses it. Imports wait until needed, so that the page opens fast."""
 
 import secrets
-from collections.abc import Mapping, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -114,3 +114,10 @@ class ReaderForDesigner:
         from reader.review.app import review_app
 
         return review_app(results, plugins=self.plugins, back=back)
+
+    @contextmanager
+    def serve(self, results: Path, forms: Path, place: Json) -> Iterator[str]:
+        from reader.office.serving import serving
+
+        with serving(results, forms=[forms], plugins=self.plugins, **place) as office:
+            yield office.host_url

@@ -60,6 +60,8 @@ HANDLERS: dict[str, Callable[[Studio, Request], Json]] = {
     "plan": delivering.plan,
     "send": delivering.send,
     "sending": delivering.sending,
+    "serve": scans.serve,
+    "serving": scans.serving,
     "set-aside": scans.set_aside,
 }
 WITHOUT_WAITING = ("/api/rename", "/api/parse")

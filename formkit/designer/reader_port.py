@@ -42,3 +42,6 @@ class Reader(Protocol):
         """Returns what the server took and refused."""
 
     def review(self, results: Path, back: str) -> AbstractContextManager[WSGIApplication]: ...
+
+    def serve(self, results: Path, forms: Path, place: Json) -> AbstractContextManager[str]:
+        """`formkit serve`, at the host and port in `place` if it has them. Gives the host's page."""

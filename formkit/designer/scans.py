@@ -1,13 +1,16 @@
-"""The requests that read real or made-up scans, and say how the results stand."""
+"""The requests that read real or made-up scans, let others join in, and say how the results stand."""
 
 import shutil
+from contextlib import ExitStack
 from datetime import datetime
 from functools import partial
+from pathlib import Path
 from random import Random
 
 from formkit.checker import load_spec
 from formkit.designer.jobs import Job
 from formkit.designer.print_runs import adopted, kept_pdfs
+from formkit.designer.projects import Project
 from formkit.designer.studio import Request, Studio
 from formkit.designer.uploads import DROPPED
 from formkit.errors import InputError
@@ -17,17 +20,21 @@ from formkit.printing.build import build
 TRIAL_COPIES = 3
 
 
-def read(studio: Studio, request: Request) -> Json:
-    project = request.project
-    studio.refuse_if_busy(project.results)
+def _forms(studio: Studio, project: Project) -> Path:
+    """What its scans are read with."""
     if project.adopted:  # its versions all look alike, so only the latest can be told from the paper
-        forms = adopted(studio, project, project.printed).pdf
-    elif kept_pdfs(project):
-        forms = project.printed
-    else:
+        return adopted(studio, project, project.printed).pdf
+    if not kept_pdfs(project):
         raise InputError(
             "This form has not been printed from here. Print it, or add the PDF that was printed."
         )
+    return project.printed
+
+
+def read(studio: Studio, request: Request) -> Json:
+    project = request.project
+    studio.refuse_if_busy(project.results)
+    forms = _forms(studio, project)
     if not (uploads := request.each("uploads", str)):
         return {}
     # The results hold all that review needs, so no second copy of people's data is kept.
@@ -71,6 +78,23 @@ def stop(studio: Studio, request: Request) -> Json:
     if job := studio.jobs.get(request.results):
         job.stop()
     return {}
+
+
+def serve(studio: Studio, request: Request) -> Json:
+    project, host, port = request.project, request.text("host", "").strip(), request.text("port", "").strip()
+    if port and not (port.isdecimal() and int(port) < 2**16):
+        raise InputError("Under “Port”, type a number up to 65535, or leave it empty.")
+    if project not in studio.served:
+        place: Json = ({"host": host} if host else {}) | ({"port": int(port)} if port else {})
+        office, stack = studio.reader.serve(project.results, _forms(studio, project), place), ExitStack()
+        studio.served[project] = stack.enter_context(office), stack
+    return serving(studio, request)
+
+
+def serving(studio: Studio, request: Request) -> Json:
+    if request.flag("stop") and request.project in studio.served:
+        studio.served.pop(request.project)[1].close()
+    return {"url": studio.served.get(request.project, [None])[0]}
 
 
 def set_aside(studio: Studio, request: Request) -> Json:

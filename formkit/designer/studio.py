@@ -31,6 +31,9 @@ class Studio:
         self.sendings: dict[Path, Job] = {}
         """Both by their results folder."""
 
+        self.served: dict[Project, tuple[str, ExitStack]] = {}
+        """The host's page of each form that others can join, and what stops that."""
+
         self._reviews: dict[Path, tuple[WSGIApplication, ExitStack]] = {}
 
     def results(self, project: Project, *, trial: bool) -> Path:
@@ -60,12 +63,18 @@ class Studio:
         self.refuse_if_busy(project.results)
         if (sending := self.sendings.get(project.results)) and sending.state["running"]:
             raise InputError("The results are being sent. Wait for that, or stop it.")
+        if project in self.served:
+            raise InputError(
+                "Others can be at work on these results. Press “Stop sharing” under “Read scans” first."
+            )
         self.close_review(project.results)
         self.jobs.pop(project.results, None)
 
     def close(self) -> None:
         with ExitStack() as stack:
             stack.callback(self.uploads.close)
+            for _, served in self.served.values():
+                stack.push(served)
             for results in self._reviews:
                 stack.callback(self.close_review, results)
             for job in (*self.jobs.values(), *self.sendings.values()):

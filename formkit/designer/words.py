@@ -158,10 +158,12 @@ OPTIONS = {
     "odk_id": "Id on the server",
     "odk_version": "Version on the server",
     "submission_url": "Address that tablets send to",
+    "host": "Address of this computer",
+    "port": "Port",
     "period": "Only this period",
     "afresh": "The server has none of the earlier files",
 }
-"""The boxes that stand for options of `formkit send` and `formkit export`."""
+"""The boxes that stand for options of `formkit send`, `export` and `serve`."""
 
 LETTER_OF = {
     **dict.fromkeys(("en", "fr", "es", "pt", "sw", "so", "ha", "id", "tr"), "a"),

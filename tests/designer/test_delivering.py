@@ -1,10 +1,10 @@
-"""Indicators and sending, in a browser and against stand-in servers on this computer."""
+"""Indicators, sending and sharing, in a browser and against stand-in servers on this computer."""
 
 import json
 
 import pytest
 from openpyxl import load_workbook
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from tests.support import desk
 from tests.support.clinic import CLINIC, METADATA, TYPED_IN, session
@@ -78,3 +78,22 @@ def test_a_mapping_is_made_filled_in_and_used_for_dhis2(person, tmp_path):
         person.type_in("Password, or token", f"{SECRET}\n")
         person.sees("The server took all")
         assert server.values["202602 Gaya SAMcases OnlyFemale"] == "1"
+
+
+def test_others_can_join_until_sharing_is_stopped(opening):
+    person = opening([{"type": "checkbox", "name": "seen"}])
+    person.go("Print")
+    person.download("Download the PDF")
+    person.go("Read scans")
+    person.press("Let others join")
+    person.page.get_by_role("dialog").get_by_text("More").click()
+    person.type_in("Address of this computer", "127.0.0.1")
+    person.type_in("Port", "0\n")
+    person.sees("Others can join")
+    person.page.reload()
+    url = person.page.get_by_role("link", name="Invite people").get_attribute("href")
+    assert person.page.request.get(url).ok
+    person.press("Stop sharing")
+    person.sees("Work with others")
+    with pytest.raises(Error, match="ECONNREFUSED"):
+        person.page.request.get(url)

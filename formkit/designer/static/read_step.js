@@ -4,6 +4,7 @@ import { counted } from "../shared/common.js";
 import { fill, h } from "../shared/dom.js";
 import { agreed, busy, chooseFiles, fetchBlob, progress, tell, upload, whenDone } from "./kit.js";
 import { resultsCard } from "./results_card.js";
+import { sharingCard } from "./sharing.js";
 
 const PAGES = {
   read: "read",
@@ -180,5 +181,6 @@ export function readStep(draft, signal) {
         "Were the sheets printed on another computer? ",
         h("button.adder", { onclick: busy(addPdf) }, "Add the PDF that was printed"),
       ),
+    sharingCard(draft),
   );
 }
