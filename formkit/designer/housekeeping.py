@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 from typing import Any
 
+from formkit.checker import MAX_SPEC_MB
 from formkit.designer.projects import DELETED, Project, new_project, project_in, version_of
 from formkit.designer.studio import Request, Studio
 from formkit.errors import InputError
@@ -39,12 +40,13 @@ def copy(studio: Studio, request: Request) -> Json:
 
 
 def rename(studio: Studio, request: Request) -> Json:
-    """Once a form is printed its id stays, since its sheets carry it."""
+    """The id stays if sheets carry it, or if someone chose it."""
     project, name = request.project, request.text("name")
     studio.release(project)
     data, version = project.load()
     data, moved = _titled(data, request), new_project(studio.folder, name, project.suffix, instead_of=project)
-    data["id"] = data.get("id", project.stem) if project.printed.exists() else moved.stem
+    if data.setdefault("id", project.stem) == project.stem and not project.printed.exists():
+        data["id"] = moved.stem
     if moved != project:
         if project.files.exists():
             project.files.rename(moved.files)  # first, since Windows refuses while one of them is open
@@ -72,7 +74,7 @@ def restore(studio: Studio, request: Request) -> Json:
 
 def text(studio: Studio, request: Request) -> Json:
     project = request.project
-    content, message = read_bytes(project.path, 2), ""
+    content, message = read_bytes(project.path, MAX_SPEC_MB), ""
     try:
         project.load()
     except InputError as error:

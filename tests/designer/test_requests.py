@@ -151,6 +151,7 @@ def test_scans_keep_the_users_names_and_every_unread_page_stays_listed(desk):
     first, later = ["A/scan2.png", "B/scan2.png"], [f"{number}.jpg" for number in range(120)]
     assert drop(*first) == first
     assert sorted(drop(*later)) == sorted(first + later)
+    assert "--form" not in desk.client.get("/results/register.json/download/report.html").text
     with (desk.folder / "register-files/results/pages.csv").open(encoding="utf-8-sig") as file:
         assert sorted(row["file"] for row in csv.DictReader(file)) == sorted(first + later)
 
@@ -218,6 +219,7 @@ def test_results_are_exported_and_set_aside(desk, office):
         "forms/register.xlsx" in ZipFile(BytesIO(desk.client.get(f"/export/{export['id']}").data)).namelist()
     )
     assert not list(desk.folder.rglob("*.zip"))
+    assert "--" not in " ".join(export["notes"])
     desk.ask("set-aside")
     assert desk.ask("status")["results"] is None
     assert len(list(desk.folder.glob("register-files/results-until-*/results.sqlite"))) == 1

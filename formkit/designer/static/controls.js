@@ -173,6 +173,13 @@ function rowLabels(slot) {
   const wordsOf = (entry) => byLanguage(entry.value ? (entry.label ?? entry.value) : entry, languages);
   const boxes = (column) => {
     const known = [...(slot.get()?.[column.name] ?? [])];
+    // A row that is only being translated keeps its value in the results.
+    const entryFor = (row) => {
+      if (languages.length === 1) return row[0][1];
+      const old = known.find((entry) => row.some(([code, words]) => wordsOf(entry)[code] === words));
+      const value = typeof old === "string" ? old : old?.value;
+      return value ? { value, label: Object.fromEntries(row) } : Object.fromEntries(row);
+    };
     const oninput = ({ target }) => {
       const lines = areas.map((area) =>
         area.value
@@ -185,9 +192,7 @@ function rowLabels(slot) {
       );
       const same = (row) => (entry) =>
         languages.every((code) => wordsOf(entry)[code] === Object.fromEntries(row)[code]);
-      const labels = rows
-        .filter((row) => row.length)
-        .map((row) => known.find(same(row)) ?? (languages.length > 1 ? Object.fromEntries(row) : row[0][1]));
+      const labels = rows.filter((row) => row.length).map((row) => known.find(same(row)) ?? entryFor(row));
       const { [column.name]: _, ...others } = slot.get() ?? {};
       draft.edit(() => {
         slot.put(labels.length ? { ...others, [column.name]: labels } : others);

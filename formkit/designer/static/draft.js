@@ -14,7 +14,7 @@ export class Draft extends EventTarget {
   past = [];
   future = [];
   selected = FORM;
-  checked = { problems: [] };
+  checked = { problems: [], printable: [] };
   unsaved = false;
   trouble = null;
   checking = null;
@@ -190,7 +190,8 @@ export class Draft extends EventTarget {
         const start = Date.now();
         json = JSON.stringify(this.data);
         const failed = (error) => ({ ...this.checked, problems: [{ path: FORM, message: error.message }] });
-        this.checked = await this.api("check", { data: this.data }).catch(failed);
+        const { languages, printable } = this.checked; // a form that cannot be laid out still has them
+        this.checked = { languages, printable, ...(await this.api("check", { data: this.data }).catch(failed)) };
         this.#checkMs = Date.now() - start > QUICK_CHECK_MS ? Date.now() - start : 0;
         this.#emit("check");
       }

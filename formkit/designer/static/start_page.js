@@ -176,7 +176,7 @@ export async function startPage(refresh) {
     h(
       "button.example",
       { onclick: busy(async () => go((await api("from-example", { example: name })).file)) },
-      h("img", { src: `example/${name}.png`, alt: "" }),
+      h("img", { src: `example/${name}.png`, alt: "", loading: "lazy" }),
       h("span", /^[\0-\u024f]*$/.test(wording(title, "en")) ? wording(title, "en") : plain(name.replaceAll("-", " "))),
     );
   return h(
