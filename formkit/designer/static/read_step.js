@@ -117,7 +117,11 @@ export function readStep(draft, signal) {
       draft,
       "results",
       results,
-      h("p.quiet", `They are kept in ${folder}. `, h("button.adder", { onclick: setAside }, "Start new results…")),
+      h(
+        "p.quiet",
+        `The results are kept in ${folder}. `,
+        h("button.adder", { onclick: setAside }, "Start new results…"),
+      ),
     );
 
   async function read(files) {

@@ -10,6 +10,8 @@ import { freeName, markFresh, slug } from "./naming.js";
 import { FORM, putIn } from "./tree.js";
 import { typeTitle } from "./words.js";
 
+const ROW_NUMBERS_MM = 13;
+
 /** A column's boxes in each row. Boxes that are printed inside its cells are used in their place. */
 function boxesOf(column, sheet) {
   if (column.rows[0].length > 1) return column.rows;
@@ -47,10 +49,11 @@ export async function adoptRegister(draft, sheet, drag) {
 
   const line = (column, index) => {
     const label = h("input", { dir: "auto", "aria-label": `Column ${index + 1}`, autofocus: index === 0 });
-    const guess =
-      column.printed && draft.data.reference_is_blank !== false
-        ? ""
-        : likelyType(boxesOf(body(column), sheet)[0], sheet);
+    // On a filled-in page, only a narrow column at the side is taken for printed row numbers.
+    const narrow = around(column.rows[0])[2] < (ROW_NUMBERS_MM * Math.max(...sheet.size)) / 297;
+    const numbers = narrow && [0, columns.length - 1].includes(index);
+    const printed = column.printed && (numbers || draft.data.reference_is_blank !== false);
+    const guess = printed ? "" : likelyType(boxesOf(body(column), sheet)[0], sheet);
     const mark = () => label.classList.toggle("left-out", !type.chosen());
     const kinds = [["", "Leave it out"], ...inOrder(types).map((each) => [each, typeTitle(each)])];
     const type = select(kinds, guess, mark, { "aria-label": `Type of column ${index + 1}`, tabindex: -1 });
