@@ -160,6 +160,11 @@ def _routed(studio: Studio) -> Flask:
     @app.route("/<any(results, trial):kind>/<file>/review/", methods=["GET"], defaults={"rest": ""})
     @app.route("/<any(results, trial):kind>/<file>/review/<path:rest>", methods=["GET", "POST"])
     def review(kind: str, file: str, rest: str) -> Response:
+        # Two reviews of one folder could hand the same value to two people.
+        if kind == "results" and (served := studio.served.get(project_in(studio.folder, file))):
+            if rest:
+                raise InputError("Others can now join, so review has moved. Press “Review” in the designer.")
+            return Response(status=303, headers={"Location": served[0]})
         back = f"../../../#{quote(file)}/{'try' if kind == 'trial' else 'read'}"
         inner = {**request.environ, "PATH_INFO": "/" + rest.encode().decode("latin-1")}
         return Response.from_app(studio.review(results(kind, file), back), inner)  # type: ignore[return-value]

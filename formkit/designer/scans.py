@@ -87,6 +87,7 @@ def serve(studio: Studio, request: Request) -> Json:
     if project not in studio.served:
         place: Json = ({"host": host} if host else {}) | ({"port": int(port)} if port else {})
         office, stack = studio.reader.serve(project.results, _forms(studio, project), place), ExitStack()
+        studio.close_review(project.results)
         studio.served[project] = stack.enter_context(office), stack
     return serving(studio, request)
 

@@ -1,4 +1,5 @@
 import json
+import os
 from contextlib import ExitStack, contextmanager
 from itertools import count
 
@@ -44,7 +45,13 @@ def studio(chromium, tmp_path_factory):
     """One server and one tab for a whole module."""
     folder = tmp_path_factory.mktemp("forms")
     with ExitStack() as stack:
-        server = stack.enter_context(browser.Server("design", folder / "first.json"))
+        # Sharing keeps its certificate with the user's settings.
+        settings = dict.fromkeys(
+            ("XDG_CONFIG_HOME", "LOCALAPPDATA"), str(tmp_path_factory.mktemp("settings"))
+        )
+        server = stack.enter_context(
+            browser.Server("design", folder / "first.json", env=os.environ | settings)
+        )
         page = stack.enter_context(browser.tab(chromium, server.url, {"width": 1366, "height": 768}))
         page.get_by_text("Saved in").wait_for()
         yield page, folder, count(1)

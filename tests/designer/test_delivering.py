@@ -1,10 +1,12 @@
 """Indicators, sending and sharing, in a browser and against stand-in servers on this computer."""
 
 import json
+import socket
+from urllib.parse import urlsplit
 
 import pytest
 from openpyxl import load_workbook
-from playwright.sync_api import Error, expect
+from playwright.sync_api import expect
 
 from tests.support import desk
 from tests.support.clinic import CLINIC, METADATA, TYPED_IN, session
@@ -92,8 +94,13 @@ def test_others_can_join_until_sharing_is_stopped(opening):
     person.sees("Others can join")
     person.page.reload()
     url = person.page.get_by_role("link", name="Invite people").get_attribute("href")
-    assert person.page.request.get(url).ok
+    with person.page.context.new_page() as review:
+        review.goto(
+            f"{person.page.url.partition('#')[0].partition('?')[0]}results/{person.path.name}/review/"
+        )
+        assert urlsplit(review.url).port == urlsplit(url).port
+        expect(review.get_by_label("Your name")).to_be_visible()
     person.press("Stop sharing")
     person.sees("Work with others")
-    with pytest.raises(Error, match="ECONNREFUSED"):
-        person.page.request.get(url)
+    with pytest.raises(ConnectionRefusedError):
+        socket.create_connection(("127.0.0.1", urlsplit(url).port))
