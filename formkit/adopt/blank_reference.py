@@ -64,24 +64,29 @@ def _families(marks: list[Cell]) -> list[tuple[list[Cell], list[Cell]]]:
 
 def _without_strokes(picture: Picture, cells: Sequence[Cell], marks: list[Cell]) -> Picture:
     side = int(min(min(cell.box[2:]) for cell in cells))
-    paper = cv2.morphologyEx(picture, cv2.MORPH_CLOSE, np.ones((2 * side + 1,) * 2))
+    paper = cv2.morphologyEx(picture, cv2.MORPH_CLOSE, np.ones((2 * side + 1,) * 2)).astype(np.uint8)
     inked = (picture < (1 - INKED / 2) * paper).astype(np.uint8)
     run, play = max(3, int(RULE * side)) | 1, np.ones((3, 3), np.uint8)
-    printed = cv2.max(*(cv2.morphologyEx(inked, cv2.MORPH_OPEN, np.ones(k)) for k in ((1, run), (run, 1))))
+    printed = cv2.max(
+        *(cv2.morphologyEx(inked, cv2.MORPH_OPEN, np.ones(k)) for k in ((1, run), (run, 1)))
+    ).astype(np.uint8)
     inside = np.zeros_like(inked)
     for cell in cells:
         _window(inside, cell, -RULE_PLAY * side / min(cell.box[2:]))[:] = 1
     printed[inside > 0] = 0
     for group, chosen in _families(marks):
         if len(group) >= ENOUGH_ALIKE:  # what nearly every box has is print: a round outline, or a letter
-            common = np.percentile([cv2.erode(look, play) for look in _looks(picture, group)], 90, axis=0)
+            looks = np.array([cv2.erode(look, play) for look in _looks(picture, group)], np.float32)
+            common = np.asarray(np.percentile(looks, 90, axis=0), np.float32)
             for window in (_window(printed, cell, MARGIN) for cell in chosen):
                 window |= cv2.resize(common, window.shape[::-1]) < 1 - INKED / 2
         else:
             for cell in chosen:
                 _window(printed, cell, MARGIN)[_window(inside, cell, MARGIN) == 0] = 1
     strokes = inked & ~printed
-    _, labels = cv2.connectedComponents(cv2.dilate(strokes, np.ones((side // 6 | 1,) * 2)) & inked)
+    labels = cv2.connectedComponents(cv2.min(cv2.dilate(strokes, np.ones((side // 6 | 1,) * 2)), inked))[
+        1
+    ].astype(int)
     own = labels[strokes > 0]
     entries = np.bincount(own, inside[strokes > 0], labels.max() + 1) > ENTRY * np.bincount(
         own, None, labels.max() + 1
@@ -105,7 +110,9 @@ def _looks(picture: Picture, cells: list[Cell]) -> list[Look]:
     """The boxes at one size, with the paper at 1."""
     windows = [_window(picture, cell, MARGIN) for cell in cells]
     shape = max(window.shape for window in windows)
-    return [np.float32(cv2.resize(w, shape[::-1]) / max(np.percentile(w, 90), 1)) for w in windows]  # type: ignore[misc]
+    return [
+        np.asarray(cv2.resize(w, shape[::-1]) / max(np.percentile(w, 90), 1), np.float32) for w in windows
+    ]
 
 
 def _empty_look(picture: Picture, cells: list[Cell]) -> Look:

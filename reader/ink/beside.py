@@ -7,7 +7,7 @@ from reader.arrays import Array
 from reader.ink import reasons
 from reader.ink.findings import Findings
 from reader.ink.lines import spans_the_paper
-from reader.ink.places import Role, around, clusters, gaps, ink_in, window
+from reader.ink.places import Index, Role, around, clusters, gaps, ink_in, window
 from reader.ink.shapes import Shape
 from reader.ink.strokes import Strokes
 from reader.recognition.reasons import OF_THE_PICTURE
@@ -36,7 +36,7 @@ SURE = 0.9
 NOTE_MM = 6
 """The least width of a word."""
 
-STRUCK_LABEL = 1.22
+STRUCK_LABEL = 1.12
 """Times the ink that the page's other labels have, for their print."""
 
 HOLE_MM, HOLE_INKED = (4, 9), 0.55
@@ -132,14 +132,22 @@ def heed_labels(found: Findings) -> None:
     if len(places.labels) < 2:
         return
     gains = np.array([ink_in(picture[area]) / max(printed, 1) for _, area, printed in places.labels])
-    for (cell, _, _), gain in zip(places.labels, gains / max(np.percentile(gains, 35), 0.1), strict=True):
-        if gain > STRUCK_LABEL and not (
+    for (cell, area, _), gain in zip(places.labels, gains / max(np.percentile(gains, 35), 0.1), strict=True):
+        if gain < STRUCK_LABEL or (
             places.blank.template.adopted and found.filled(places.fellows(cell)).any()
+        ):
+            continue
+        # It also closes the gaps between them, as a shadow or bold print does not.
+        printed, columns = places.blank.picture[area].min(axis=0), picture[area].min(axis=0)
+        between = printed >= np.percentile(printed, 90)
+        if (
+            np.percentile(picture[area], 80) - np.median(columns[between])
+            > 255 - printed[between].mean() + OF_THE_PEN * found.pen
         ):
             found.flag([cell], reasons.BESIDE_BOX, places.labelled[cell])
 
 
-def _is_tail(strokes: Strokes, stroke: int, filled: Array) -> bool:
+def _is_tail(strokes: Strokes, stroke: Index, filled: Array) -> bool:
     places, box, length = strokes.places, strokes.boxes[stroke], strokes.length_mm[stroke]
     owners = strokes.owner[np.setdiff1d(strokes.labels[window(box, TAIL_GAP_MM * places.mm)], [stroke])]
     roles = places.roles[owners[owners >= 0]]
@@ -152,7 +160,7 @@ def _is_tail(strokes: Strokes, stroke: int, filled: Array) -> bool:
     return bool((len(roles) or filled[touched].any()) and thin and length <= longest)
 
 
-def _is_hole(strokes: Strokes, stroke: int) -> bool:
+def _is_hole(strokes: Strokes, stroke: Index) -> bool:
     """A punched hole is round and solid, and lies in the margin."""
     (width, height), box, places = strokes.sizes[stroke], strokes.boxes[stroke], strokes.places
     margin = min(*box[:2], *(np.array(places.blank.size) - box[2:])) < 15 * places.mm
@@ -201,9 +209,9 @@ def _beside_number(found: Findings, cell: int, box: Array, filled: Array) -> Non
     cells = places.fellows(cell)
     field, (width, height) = around(places.boxes[cells]), box[2:] - box[:2]
     in_line = field[1] < (box[1] + box[3]) / 2 < field[3]
-    if (not in_line and width > 4 * height) or found.readings[
-        cell
-    ].doubt in OF_THE_PICTURE:  # underlined, or covered
+    if (not in_line and width > 4 * height) or any(
+        found.readings[each].doubt in OF_THE_PICTURE for each in cells
+    ):  # underlined, or covered
         return
     if places.blank.template.adopted and not (
         in_line and (found.readings[cell].best.isdecimal() or not filled[cells].any())

@@ -13,7 +13,7 @@ from formkit.reasons import Reason, joined
 from reader.alignment.find_page import Found
 from reader.arrays import Array, Grey, Ink
 from reader.ink import reasons
-from reader.ink.places import Places, Role, window
+from reader.ink.places import Index, Places, Role, window
 from reader.ink.shapes import shapes_at
 from reader.recognition.crops import cut
 from reader.recognition.digits import SYMBOLS, digit_reader
@@ -72,7 +72,7 @@ class Findings:
         levels = self.darkness.ravel()[self.places.bare_paper]
         return 2 * float(np.percentile(levels, 90)) if len(levels) else 0
 
-    def heed_if_faint(self, cell: int) -> None:
+    def heed_if_faint(self, cell: Index) -> None:
         """Drops what is no darker than the page behind, and flags what is hardly darker."""
         if (darkest := self.darkest_in(cell)) < self.faint:
             if darkest <= self.ghosts * DARKEST_GHOST:
@@ -82,7 +82,7 @@ class Findings:
                     self.read_as(cell, BLANK)
                 self.flag([cell], reasons.FAINT, self.places.boxes[cell])
 
-    def darkest_in(self, cell: int, margin: float = 0) -> int:
+    def darkest_in(self, cell: Index, margin: float = 0) -> int:
         return int(self.darkness[window(self.places.boxes[cell], margin)].max(initial=0))
 
     @cached_property
@@ -100,19 +100,19 @@ class Findings:
             sure[cell] = chance > SURE and symbol not in ("1", NOT_A_DIGIT) and not self.readings[cell].doubt
         return sure
 
-    def filled(self, cells: Array | int | slice = slice(None)) -> Array:
+    def filled(self, cells: Array | Index | slice = slice(None)) -> Array:
         """For each cell, whether something is read in it."""
         return self._filled[cells].copy()
 
     def shapes(self, extents: Array) -> Array:
         return shapes_at(self.scan, self.page.alignment, extents, self.places.mm)
 
-    def read_as(self, cell: int, symbol: str, *, afresh: bool = False) -> None:
+    def read_as(self, cell: Index, symbol: str, *, afresh: bool = False) -> None:
         """`afresh` also drops the doubts that the recogniser had of the ink."""
         doubt, self._filled[cell] = self.readings[cell].doubt, symbol != BLANK
         self.readings[cell] = Reading({symbol: 1.0}, "" if afresh and doubt not in OF_THE_PICTURE else doubt)
 
-    def flag(self, cells: Iterable[int], reason: Reason, stroke: Array, **details: object) -> None:
+    def flag(self, cells: Iterable[Index], reason: Reason, stroke: Array, **details: object) -> None:
         """`stroke` is the box around what a person should see."""
         left, top, right, bottom = (np.asarray(stroke) / self.places.blank.scale).round().astype(int).tolist()
         doubt = reason(**details, box=[left, top, right - left, bottom - top])
@@ -120,13 +120,13 @@ class Findings:
             if not reason.within(earlier := self.readings[cell].doubt):
                 self.readings[cell] = self.readings[cell]._replace(doubt=joined([earlier, doubt]))
 
-    def value_of(self, cell: int) -> str:
+    def value_of(self, cell: Index) -> str:
         """Of its field, as it is read now."""
         return (
             self.places.questions[cell].decode([self.readings[at] for at in self.places.fellows(cell)]).value
         )
 
-    def value_without(self, cell: int) -> str | None:
+    def value_without(self, cell: Index) -> str | None:
         """Of its field, were the cell empty. None if that could not be."""
         question = self.places.questions[cell]
         others = [
@@ -136,14 +136,14 @@ class Findings:
         decoded = question.decode(others)
         return None if decoded.doubt else decoded.value
 
-    def proposal(self, cell: int, text: str) -> dict[str, str]:
+    def proposal(self, cell: Index, text: str) -> dict[str, str]:
         """The details that propose a value for its field, if the field can hold it."""
         try:
             return {"value": self.places.questions[cell].typed(text)}
         except InputError:
             return {}
 
-    def with_digit(self, cell: int, stroke: Array) -> dict[str, str]:
+    def with_digit(self, cell: Index, stroke: Array) -> dict[str, str]:
         """The details that propose a number with the digit that stands before or after its boxes."""
         half, numerals = (
             self.places.sizes[cell] / 2,

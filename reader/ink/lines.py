@@ -42,6 +42,9 @@ ENTRY_MM = 2.5
 FROM_EDGE_MM = 11
 """A line that comes this near to two opposite edges is a fold or a scanner's streak."""
 
+STREAK = 0.62
+"""The share of each third of the page's height that a streak shows on."""
+
 SKEWS, FOLD = np.linspace(-0.04, 0.04, 41), 14
 """The slopes that such a line may have, and its least darkness in grey levels."""
 
@@ -257,7 +260,8 @@ def _run_through(places: Places, pieces: Array, *, upright: bool) -> Array:
         pieces, int(np.ptp(pieces.reshape(-1, 2, 2), axis=1).max() / places.mm / 1.5) + 2
     ).reshape(-1, 2)
     near = np.flatnonzero(((low < points.max(axis=0) + 1) & (high > points.min(axis=0) - 1)).all(axis=1))
-    return near[((points >= low[near, None]) & (points <= high[near, None])).all(axis=2).any(axis=1)]
+    inside: Array = (points >= low[near, None]) & (points <= high[near, None])
+    return np.asarray(near[inside.min(axis=2).max(axis=1, initial=False)])
 
 
 def spans_the_paper(box: Array, strokes: Strokes) -> bool:
@@ -265,20 +269,33 @@ def spans_the_paper(box: Array, strokes: Strokes) -> bool:
     (width, height), mm = box[2:] - box[:2], strokes.places.mm
     if min(width, height) > SKEWS.max() * max(width, height) + 1.5 * mm:
         return False
-    darkness, (along, aside) = strokes.darkness, (box[:2] + box[2:]) / 2
-    if height > width:
-        darkness, along, aside = darkness.T, aside, along
-    steps = np.arange(EDGE_MM * mm + 1, FROM_EDGE_MM * mm)
-    margins = np.array([steps, darkness.shape[1] - steps]).astype(int)
-    paths = aside + SKEWS[:, None, None] * (margins - along)
+    darkness, hidden, (along, aside) = strokes.darkness, strokes.places.by_print, (box[:2] + box[2:]) / 2
+    if upright := height > width:
+        darkness, hidden, along, aside = darkness.T, hidden.T, aside, along
 
-    def inked(shift: float) -> Array:
-        rows = np.clip(paths[..., None] + shift + np.arange(-1, 2), 0, len(darkness) - 1).round().astype(int)
-        return np.asarray((darkness[rows, margins[..., None]].max(axis=3) > FOLD).mean(axis=2))
+    def stands_out(steps: Array) -> Array:
+        """For each slope, by how much more of the path is inked than of those beside it."""
+        steps, shares = steps.astype(int), []
+        for shift in (0, -2 * mm, 2 * mm):
+            path = aside + shift + SKEWS[:, None] * (steps - along)
+            at = (
+                np.clip(path[..., None] + np.arange(-1, 2), 0, len(darkness) - 1).round().astype(int),
+                steps[:, None],
+            )
+            seen = hidden[at][..., 1] == 0
+            shares.append(
+                ((darkness[at].max(axis=2) > FOLD) & seen).sum(axis=1) / np.maximum(seen.sum(axis=1), 1)
+            )
+        return np.asarray(shares[0] - np.minimum(*shares[1:]))
 
-    stands_out = inked(0) - np.minimum(inked(-2 * mm), inked(2 * mm)) > 0.5
+    margin, end = np.arange(EDGE_MM * mm + 1, FROM_EDGE_MM * mm), darkness.shape[1]
     # Bent paper bends the line, so its two ends need not lie quite in line.
-    return bool((cv2.dilate(stands_out.view(np.uint8), block(1, 7)).all(axis=1)).any())
+    ends = np.column_stack([stands_out(margin), stands_out(end - margin)]) > 0.5
+    if cv2.dilate(ends.view(np.uint8), block(1, 7)).all(axis=1).any():
+        return True
+    # A copy's streak may stop short of the edge, but no column is as long as the page.
+    thirds = np.linspace(margin[-1], end - margin[-1], 150).reshape(3, -1)
+    return bool(upright and min(stands_out(third).max() for third in thirds) > STREAK)
 
 
 def heed_lines(found: Findings, strokes: Strokes, lines: list[Line]) -> Array:

@@ -161,7 +161,7 @@ def _heed_traces(found: Findings, strokes: Strokes, cells: Array) -> None:
         rows, columns = area = window(places.boxes[cell], -1.2 * places.mm)
         if np.count_nonzero(pale := found.darkness[area] > least) < TRACE_MM * places.mm:
             continue
-        tails = cv2.dilate(np.uint8(strokes.owner[strokes.labels[area]] >= 0), block(7))
+        tails = cv2.dilate((strokes.owner[strokes.labels[area]] >= 0).view(np.uint8), block(7))
         y, x = np.nonzero(pale & (tails == 0) & (places.off_print[area] > 2))
         if len(x) >= TRACE_MM * places.mm:
             box = np.percentile([x + columns.start, y + rows.start], (3, 97), axis=1).ravel()

@@ -8,7 +8,6 @@ from formkit.readings import BLANK, FILL, MARK
 from reader.arrays import Array
 from reader.ink import reasons
 from reader.ink.findings import Findings
-from reader.ink.places import asks_consent
 from reader.ink.shapes import Shape
 
 CLEARLY_YES = {Shape.TICK, Shape.FILL}
@@ -49,7 +48,8 @@ def heed_shapes(found: Findings, cells: Array, extents: Array, odds: Array) -> N
     on_sheet, in_field = Counter(shapes[sure & fresh].tolist()), defaultdict(list)
     for cell, shape in zip(cells[fresh], shapes[fresh].tolist(), strict=True):
         in_field[places.field_of[cell]].append(shape)
-    for at in np.flatnonzero(fresh & ~(fills & sure & places.bubbles[cells])):
+    plain = sure & ((shapes == Shape.TICK) | (fills & places.bubbles[cells]))
+    for at in np.flatnonzero(fresh & (~plain | places.names_shapes[cells])):
         cell = int(cells[at])
         _heed_shape(found, cell, extents[at], odds[at], on_sheet, in_field[places.field_of[cell]])
 
@@ -70,7 +70,7 @@ def _heed_shape(
 ) -> None:
     question = found.places.questions[cell]
     named = {Shape[name.upper()]: meaning for name, meaning in question.marks.items()}
-    alone, consent = question.value_type == "boolean", asks_consent(question)
+    alone, consent = question.value_type == "boolean", found.places.consent[cell]
     yes = CLEARLY_YES if consent else _plain_here(found, cell, on_sheet, in_field, named)
     yes = {shape for shape in {*yes, *named} if named.get(shape) != "no"}
     if odds[list(yes)].sum() >= (CLEAR_CONSENT if consent else CLEAR if alone else CLEAR_CHOICE):
@@ -108,7 +108,7 @@ def _plain_here(
             and len(in_field) > 1
             and len(set(in_field) - PLAIN) == (not set(in_field) & PLAIN)
         ):
-            return {*PLAIN, *in_field} - {Shape.STRUCK}
+            return {*PLAIN, *map(Shape, in_field)} - {Shape.STRUCK}
         if not several or (len(in_field) == 1 and (no_code or places.blank.template.adopted)):
             return PLAIN if on_sheet[Shape.TICK] or on_sheet[Shape.CROSS] else PLAIN | {Shape.DASH, Shape.DOT}
     used = {shape for shape, least in RIVALS.items() if on_sheet[shape] >= least and named.get(shape) != "no"}

@@ -3,6 +3,7 @@
 import re
 from enum import IntEnum
 from functools import cached_property, lru_cache
+from typing import Any, TypeAlias
 
 import cv2
 import numpy as np
@@ -36,11 +37,14 @@ LABEL_GAP_MM, LONGEST_LABEL_MM = 4, 70
 """The widest gap between a box and its label or between the label's words, and how far it is followed."""
 
 LEAST_LABEL_MM, CLOSE_MM = 5, 3
+"""The shortest label that a strike shows on, and how near to its box a tick beside it stands."""
 
 GUIDED = 0.04
 """The share of a box's inside that a printed guide takes up."""
 
 CONSENT = re.compile(r"consent|\bagrees?\b|सहमति|رضایت", re.IGNORECASE)
+
+Index: TypeAlias = int | np.integer[Any]
 
 
 class Role(IntEnum):
@@ -143,7 +147,7 @@ class Places:
             for number, positions in enumerate(groups):
                 numbers[positions] = number
 
-    def fellows(self, cell: int) -> Array:
+    def fellows(self, cell: Index) -> Array:
         """All cells of its field."""
         return self.fields[int(self.field_of[cell])]
 
@@ -174,12 +178,17 @@ class Places:
     def _print(self) -> Ink:
         darkness = darkness_of(self.blank.picture, self.mm)
         solid = self.blank.picture < 255 - 4 * PRINTED  # a logo is too broad to count as darkness
-        return np.asarray(((darkness > PRINTED) | solid) * np.uint8(255))
+        pale = cv2.max(*rules_in(darkness, 1.5 * self.mm)) > PRINTED // 3  # a copier blackens hairlines
+        hairlines = cv2.morphologyEx(self.blank.picture, cv2.MORPH_BLACKHAT, block(5)) > PRINTED // 3
+        return np.asarray(((darkness > PRINTED) | solid | (pale & hairlines)) * np.uint8(255))
 
     @cached_property
     def _rules(self) -> tuple[Ink, Ink]:
-        thin = self._print & ~cv2.morphologyEx(self._print, cv2.MORPH_OPEN, block(1.4 * self.mm))
-        outlines = cv2.morphologyEx(np.uint16(self.cell_at + 1), cv2.MORPH_GRADIENT, block(1.5 * self.mm)) > 0
+        thin = cv2.morphologyEx(self._print, cv2.MORPH_TOPHAT, block(1.4 * self.mm))
+        outlines = (
+            cv2.morphologyEx((self.cell_at + 1).astype(np.uint16), cv2.MORPH_GRADIENT, block(1.5 * self.mm))
+            > 0
+        )
         # Close letters have short straight runs too, so away from cells only long ones count.
         level, upright = (
             np.where(outlines, short, long)
@@ -197,12 +206,12 @@ class Places:
     @cached_property
     def _lettering(self) -> Ink:
         """All print but rules."""
-        return np.asarray(self._print & ~cv2.dilate(self._rules[0] | self._rules[1], block(3)))
+        return cv2.subtract(self._print, cv2.dilate(cv2.max(*self._rules), block(3)))
 
     @cached_property
     def visible(self) -> Ink:
         """Where a pen can be told from the print: not on letters, nor on what differs by copy."""
-        seen = ~cv2.dilate(self._lettering, block(3))
+        seen = cv2.bitwise_not(cv2.dilate(self._lettering, block(3)))
         for box in self.blank.corners([box for box, margin in self.blank.varying() if margin >= 0])[
             :, [0, 2]
         ].reshape(-1, 4):
@@ -228,6 +237,20 @@ class Places:
         return np.flatnonzero(bare)[::11]
 
     @cached_property
+    def clear_rows(self) -> Ink:
+        """In every fourth row, where the paper is well clear of print."""
+        return np.asarray((self.off_print[::4] > 2) * np.uint8(255))
+
+    @cached_property
+    def names_shapes(self) -> Array:
+        """For each cell, whether the spec says what shapes mean in it."""
+        return np.array([bool(question.marks) for question in self.questions], bool)
+
+    @cached_property
+    def consent(self) -> Array:
+        return np.array([asks_consent(question) for question in self.questions], bool)
+
+    @cached_property
     def by_print(self) -> Ink:
         return np.asarray((self.off_print <= 1) * np.uint8(255))
 
@@ -235,10 +258,10 @@ class Places:
     def labelled(self) -> Array:
         """Each cell's box, which for a mark takes in the words beside it."""
         boxes, gap = self.boxes.copy(), LABEL_GAP_MM * self.mm
-        words = (self._lettering > 0) & (cv2.dilate(np.uint8(self.cell_at >= 0), block(7)) == 0)
+        words: Array = (self._lettering > 0) & (cv2.dilate((self.cell_at >= 0).view(np.uint8), block(7)) == 0)
         for cell in np.flatnonzero(self.roles == Role.MARK):
             rows, columns = window(self.boxes[cell])
-            lettered, taken = words[rows].any(axis=0), (self.cell_at[rows] >= 0).any(axis=0)
+            lettered, taken = words[rows].max(axis=0), self.cell_at[rows].max(axis=0) >= 0
             found = []
             for side, start, way in ((2, columns.stop, 1), (0, max(columns.start - 1, 0), -1)):
                 free = np.argmax([*taken[start::way][: round(LONGEST_LABEL_MM * self.mm)], True])

@@ -17,6 +17,9 @@ POINT_MM, COMMA_MM = (0.5, 2.3), 3.2
 BOLD = 0.6
 """A point is at least this share as dark as the pen. The crumbs of a pale digit are not."""
 
+CRUMB_MM, CRUMB = 0.8, 0.88
+"""A speck this near to a digit, with less than this share of its darkness, is where the pen lifted."""
+
 LOW, COMMA_LOW = 0.45, 0.9
 """How far down its digits a point's middle lies at least, and a comma's foot."""
 
@@ -94,7 +97,11 @@ def _loose_point(strokes: Strokes, digits: Array, specks: Array) -> tuple[int, A
         return None
     bodies = strokes.boxes[np.isin(strokes.owner, digits) & (strokes.length_mm > COMMA_MM)]
     for box, at in zip(specks[near], x[near], strict=True):
-        # What lies under a digit is a crumb of it.
+        # What lies under a digit, or is paler and all but touches one, is a crumb of it.
+        beside = np.unique(strokes.labels[window(box, CRUMB_MM * mm)])
+        digit = strokes.peak[beside[(strokes.length_mm[beside] > COMMA_MM) & (beside > 0)]].max(initial=0)
+        if strokes.darkness[window(box)].max() < CRUMB * digit:
+            continue
         if not ((bodies[:, 0] < at) & (at < bodies[:, 2] - 0.7 * mm) & (bodies[:, 3] > box[1] - mm)).any():
             return int((boxes[:, ::2].mean(axis=1) < at).sum()), box
     return None

@@ -7,6 +7,7 @@ from formkit.readings import BLANK, INK
 from reader.arrays import Array, Ink
 from reader.ink import reasons
 from reader.ink.findings import Findings
+from reader.ink.lines import spans_the_paper
 from reader.ink.places import Role, block, gaps, window
 from reader.ink.shapes import Shape
 from reader.ink.strokes import Strokes
@@ -56,9 +57,9 @@ def heed_thumbprints(found: Findings) -> tuple[Ink | None, Array]:
         rows, columns = window(box := places.boxes[cell])
         if prints[rows, columns].mean() < 8:
             continue
-        start = max(0, rows.start - round(THUMB_REACH_MM * mm / 2))
+        start = max(0, rows.start - round(RIDGES_MM * mm))
         widths = np.convolve(
-            (prints[start : rows.stop + round(THUMB_REACH_MM * mm / 2), columns] > 0).sum(axis=1),
+            (prints[start : rows.stop + round(RIDGES_MM * mm), columns] > 0).sum(axis=1),
             np.ones(5) / 5,
             "same",
         )
@@ -88,6 +89,8 @@ def heed_signatures(found: Findings, strokes: Strokes, settled: Array, thumbs: A
     inside = np.bincount(stroke, pixels * boxes[holder], strokes.count)
     for cell in np.flatnonzero(boxes & ~settled & ~thumbs):
         here = (holder == cell) & (strokes.length_mm[stroke] > 2)
+        streaks = [each for each in stroke[here] if spans_the_paper(strokes.boxes[each], strokes)]
+        here &= ~np.isin(stroke, streaks) if streaks else True
         shares, parts = pixels[here] / inside[stroke[here]], stroke[here]
         own = parts[(shares >= MOSTLY) & (pixels[here] > 0.25 * strokes.area[parts])]
         shared = parts[(shares > 1 - MOSTLY) & (shares < MOSTLY) & (strokes.length_mm[parts] > SIGNED_MM)]
@@ -100,8 +103,11 @@ def heed_signatures(found: Findings, strokes: Strokes, settled: Array, thumbs: A
         if len(shared) and width < SIGNED_MM:
             found.flag([cell], reasons.SHARED_SIGNATURE, strokes.boxes[shared[0]])
         elif not len(own):
-            if len(parts):  # all of it hangs in from elsewhere
+            if len(parts) or streaks:  # all of it hangs in from elsewhere
                 found.read_as(cell, BLANK)
+            elif found.filled(cell):
+                found.heed_if_faint(cell)
+                found.flag([cell] if found.filled(cell) else [], reasons.NO_SIGNATURE, places.boxes[cell])
         elif _is_dash(strokes, own, width, height):
             found.read_as(cell, BLANK)
         elif (

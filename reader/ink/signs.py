@@ -24,6 +24,7 @@ SLASH_DEGREES, BEYOND_THE_HAND = 24, 15
 
 
 DITTO_MM = 2
+"""The least extent of ditto marks."""
 
 APART_MM = 2.5
 """Writing that lies this far from the rest of a name is not part of it."""
@@ -54,6 +55,12 @@ class Hand:
         telling = self.is_digit & (strokes.held > 0) & ~np.isin(self.symbols, ["0", "1"])
         shares = (self.heights / places.sizes[:, 1])[telling]
         self.usual = places.sizes[:, 1] * (np.median(shares) if len(shares) >= 3 else USUAL_HEIGHT)
+        inner = np.zeros(len(count), bool)
+        inner[1:-1] = self.is_digit[:-2] & self.is_digit[2:] & (places.field_of[:-2] == places.field_of[2:])
+        ones = self.slants[inner & self.straight & (strokes.held > 0) & (np.array(self.symbols) == "1")]
+        self.slant_of_ones = float(ones.max(initial=0))
+        """Between other digits, a stroke is surely a 1."""
+
         self.slant = float(np.median(self.slants[telling])) if len(shares) else 0
 
 
@@ -153,7 +160,7 @@ def _heed_slashes(found: Findings, strokes: Strokes, hand: Hand, cells: Array) -
         and hand.is_digit[written[-3]]
         and (hand.symbols[slash := written[-2]] == "1" or hand.straight[slash])
     ):
-        sure = hand.straight[slash] and hand.slants[slash] - hand.slant > BEYOND_THE_HAND
+        sure = hand.slants[slash] > max(SLASH_DEGREES * 0.8, hand.slant + BEYOND_THE_HAND / 2)
         if sure or hand.slants[slash] > SLASH_DEGREES / 3 or hand.heights[slash] > hand.usual[slash]:
             for cell in written[-2:]:
                 found.read_as(cell, BLANK)
@@ -163,7 +170,12 @@ def _heed_slashes(found: Findings, strokes: Strokes, hand: Hand, cells: Array) -
     digits = cells[hand.is_digit[cells]]
     for cell in {int(digits[0]), int(digits[-1])} if len(cells) > 1 else ():
         slant, tall = hand.slants[cell], hand.heights[cell] / hand.usual[cell]
-        leans = abs(slant) > SLASH_DEGREES and abs(slant - hand.slant) > BEYOND_THE_HAND and tall > 0.9
+        leans = (
+            abs(slant) > SLASH_DEGREES
+            and abs(slant - hand.slant) > BEYOND_THE_HAND
+            and not 0 < slant < hand.slant_of_ones + BEYOND_THE_HAND / 3
+            and tall > 0.9
+        )
         towers = slant - hand.slant > BEYOND_THE_HAND / 2 and tall > 1.3
         slash = hand.symbols[cell] == "1" and strokes.held[cell] and hand.straight[cell] and (leans or towers)
         if slash and (value := found.value_without(cell)) is not None:

@@ -48,18 +48,21 @@ def ink_of(picture: Grey, places: Places) -> tuple[Ink, Ink, float]:
     if (darkness.ravel()[places.bare_paper] > FAINTEST_INK).sum() > GRAINY * len(places.bare_paper):
         darkness = darkness_of(cv2.GaussianBlur(picture, (5, 5), 0), places.mm)
     # Rules are taken from the scan itself, where they have their true place and weight.
-    level, upright = (
-        found & zone for found, zone in zip(rules_in(darkness, places.mm), places.by_rules, strict=True)
-    )
-    rest = cv2.addWeighted(darkness, 1, cv2.max(level, upright), -RULE_SWELL, 0) & places.visible
-    some = rest[::3, ::2]
-    levels = some[(some > FAINTEST_INK) & (places.off_print[::3, ::2] > 2)]
-    pen = float(np.percentile(levels, 85)) if len(levels) else 0
+    level, upright = rules_in(darkness, places.mm)
+    cv2.bitwise_and(level, places.by_rules[0], level)
+    cv2.bitwise_and(upright, places.by_rules[1], upright)
+    rest: Ink = cv2.addWeighted(darkness, 1, cv2.max(level, upright, level), -RULE_SWELL, 0, dst=level)
+    rest &= places.visible
+    some = rest[::4] & places.clear_rows
+    levels = np.sort(some[some > FAINTEST_INK], kind="stable")
+    pen = float(levels[int(0.85 * len(levels))]) if len(levels) else 0
     least = np.clip(OF_THE_PEN * pen, FAINTEST_INK, SURE_INK)
-    mask = cv2.threshold(rest, least, 255, cv2.THRESH_BINARY)[1]
-    on_print = cv2.threshold(darkness, least, 255, cv2.THRESH_BINARY)[1] & places.by_print
-    bridges = cv2.morphologyEx(mask, cv2.MORPH_CLOSE, block(1.1 * places.mm)) & on_print
-    return mask | bridges, rest, pen
+    mask: Ink = cv2.threshold(rest, least, 255, cv2.THRESH_BINARY, upright)[1]
+    bridges: Ink = cv2.threshold(darkness, least, 255, cv2.THRESH_BINARY, darkness)[1]
+    bridges &= places.by_print
+    bridges &= cv2.morphologyEx(mask, cv2.MORPH_CLOSE, block(1.1 * places.mm))
+    mask |= bridges
+    return mask, rest, pen
 
 
 def extents(groups: Array, count: int, x: Array, y: Array) -> Array:
@@ -79,7 +82,8 @@ class Strokes:
 
     def __init__(self, mask: Ink, darkness: Ink, places: Places) -> None:
         self.mask, self.darkness, self.places = mask, darkness, places
-        self.count, self.labels = cv2.connectedComponents(mask)
+        self.count, labels = cv2.connectedComponents(mask)
+        self.labels: Array = labels
         self._at = at = np.flatnonzero(mask.ravel() != 0)
         self.y = at // mask.shape[1]
         self.x = at - self.y * mask.shape[1]

@@ -52,7 +52,7 @@ def _network() -> Network:
 
 
 def heed_struck_writing(found: Findings, strokes: Strokes) -> None:
-    places, judged = found.places, {}
+    places, views = found.places, {}
     for cell in np.flatnonzero(
         (places.roles == Role.PICTURE) & (strokes.entry_mm >= LEAST_WRITING_MM)
     ).tolist():
@@ -72,7 +72,9 @@ def heed_struck_writing(found: Findings, strokes: Strokes) -> None:
             and width >= LEAST_WRITING_MM
             and LINE_OF_WRITING_MM[0] < height < LINE_OF_WRITING_MM[1]
         ):
-            judged[cell] = box, _network()(shown(strokes.darkness[window(box)])[None]).odds[0, 1]
+            views[cell] = box, shown(strokes.darkness[window(box)])
+    chances = _network()(np.array([view for _, view in views.values()])).odds[:, 1]
+    judged = {cell: (box, odds) for (cell, (box, _)), odds in zip(views.items(), chances, strict=True)}
     for cell, (box, odds) in judged.items():
         if odds < STRUCK_IN_A_PLAIN_HAND:
             continue

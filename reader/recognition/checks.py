@@ -1,7 +1,7 @@
 """Checks that each cell can be trusted: in view, large and sharp enough, with its print in place."""
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -129,7 +129,7 @@ def checked(cells: Cells, readings: list[Reading]) -> list[Reading]:
     if not (kind := cell_kind(cells.kind)).by_hand:
         return readings
     around = cells.alignment.print_around[cells.positions]
-    faults = {
+    faults: dict[str, Any] = {
         CUT_OFF: ((cells.corners < -2) | (cells.corners > np.add(cells.scan.shape[::-1], 1))).any(axis=(1, 2))
     }
     too_small = box_sizes(cells.corners)[:, 1] < kind.least_pixels

@@ -73,9 +73,9 @@ def printed_crops(blank: BlankPage, kind: str) -> Grey:
 def with_guides_as_printed(crops: Grey, blank: BlankPage, kind: str) -> Grey:
     """Some boxes have a pale guide to write on. Where it came out darker than the blank's, it is paled."""
     printed, framing, crops = printed_crops(blank, kind), framing_of(kind), crops.copy()
-    inner = np.zeros(crops.shape[1:], np.uint8)
-    inner[framing.inside, framing.inside_across] = 1
-    inner = cv2.erode(inner, np.ones((framing.side // 5,) * 2)) > 0
+    box = np.zeros(crops.shape[1:], np.uint8)
+    box[framing.inside, framing.inside_across] = 1
+    inner = cv2.erode(box, np.ones((framing.side // 5,) * 2)) > 0
     for family in (each for each in families(blank, kind) if len(each) >= ENOUGH_BOXES):
         meant = np.median(printed[family], axis=0) / printed[family].max()
         if (meant[inner] < GUIDE).mean() < LEAST_GUIDE:

@@ -117,7 +117,8 @@ def sample(shape: str, glyphs: Glyphs, rng: Generator) -> tuple[Grey, Grey]:
     mm = SIDE / (right - left)
     frame = np.array([-left * mm, -top * mm, mm, mm])
 
-    ink, blank, lines = (np.zeros((SIDE, SIDE), np.uint8) for _ in range(3))
+    ink: Ink = np.zeros((SIDE, SIDE), np.uint8)
+    blank, lines = ink.copy(), ink.copy()
     nib = rng.uniform(0.2, 0.55) if rng.random() < 0.85 else rng.uniform(0.55, 0.9)
     if glyph is None:
         _draw(ink, strokes, frame, (max(nib, 0.4) if shape in ("fill", "dot") else nib) * mm)
@@ -149,7 +150,7 @@ def _captured(ink: Ink, lines: Ink, blank: Ink, mm: float, rng: Generator) -> tu
 
     pressure = cv2.resize(rng.uniform(rng.uniform(0.45, 0.95), 1, (4, 4)).astype(np.float32), (SIDE, SIDE))
     tone = rng.uniform(0.45, 1)
-    light = (1 - ink * pressure * np.float32(rng.uniform(0.3, 0.95) / 255)) * (
+    light: Array = (1 - ink * pressure * np.float32(rng.uniform(0.3, 0.95) / 255)) * (
         1 - lines * np.float32(tone * rng.uniform(0.6, 1) / 255)
     )
     light = cv2.GaussianBlur(light, (0, 0), max(0.4, rng.uniform(0.03, 0.2) * mm))

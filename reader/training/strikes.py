@@ -53,7 +53,7 @@ def _set_word(script: int, font: ImageFont.FreeTypeFont, rng: Generator) -> Ink:
         top = int(ink.sum(axis=1).argmax())
         ink[top - 3 : top + 4] = np.minimum(ink[top - 4], ink[top + 5])
         ends = np.array([[25, top], [ink.shape[1] - 25, top]]) + rng.normal(0, (8, 2.2), (2, 2))
-        pen.draw(ink, [line(rng, *ends, 0.01)], (0, 0, 1, 1), rng.uniform(2, 4))
+        pen.draw(ink, [line(rng, ends[0], ends[1], 0.01)], (0, 0, 1, 1), rng.uniform(2, 4))
     grid = np.mgrid[: len(ink), : ink.shape[1]][::-1].astype(np.float32)
     shake = (cv2.resize(rng.normal(0, 2.2, (4, ink.shape[1] // 22 + 2)), ink.shape[::-1]) for _ in "xy")
     x, y = (axis + each.astype(np.float32) for axis, each in zip(grid, shake, strict=True))
@@ -99,11 +99,11 @@ def _strike(rng: Generator, left: float, right: float, middle: float, height: fl
     if way < 0.55:
         count = rng.choice([1, 1, 1, 2, 3])
         heights = middle + rng.uniform(-0.2, 0.2, (count, 2)) * height * (1 + 0.3 * (count - 1))
-        return [line(rng, *np.column_stack([ends, ys]), 0.008, rng.uniform(0, 0.008)) for ys in heights]
+        return [line(rng, (ends[0], ys[0]), (ends[1], ys[1]), 0.008, rng.uniform(0, 0.008)) for ys in heights]
     if way < 0.72:  # a slash or a cross
         ys = middle + np.array([1, -1]) * height * rng.uniform(0.3, 0.7) * rng.choice([-1, 1])
         return [
-            line(rng, *np.column_stack([ends, ys[::turn]]), 0.01) for turn in (1, -1)[: rng.integers(1, 3)]
+            line(rng, (ends[0], ys[at]), (ends[1], ys[1 - at]), 0.01) for at in (0, 1)[: rng.integers(1, 3)]
         ]
     if way < 0.85:  # to and fro along the word
         count = int(rng.integers(3, 9))
@@ -124,7 +124,8 @@ def _strike(rng: Generator, left: float, right: float, middle: float, height: fl
 
 
 def sample(source: list[Ink], *, struck: bool, rng: Generator) -> Array:
-    ink, height, x = np.zeros((15 * MM, 130 * MM), np.uint8), rng.uniform(3.5, 8) * MM, 25 * MM
+    ink: Ink = np.zeros((15 * MM, 130 * MM), np.uint8)
+    height, x = rng.uniform(3.5, 8) * MM, 25 * MM
     for _ in range(rng.choice([1, 1, 2, 2, 3])):
         word = source[int(rng.integers(len(source)))]
         width = int(np.clip(word.shape[1] * height / len(word) * rng.uniform(0.8, 1.4), 8, 70 * MM))
@@ -143,7 +144,7 @@ def sample(source: list[Ink], *, struck: bool, rng: Generator) -> Array:
         extra = _strike(rng, left, right, float(np.average(np.arange(len(ink)), weights=rows)), height)
     elif rng.random() < 0.12:  # underlined
         ys = (len(ink) + height) / 2 + rng.uniform(0, 1.2, 2) * MM
-        extra = [line(rng, *np.column_stack([(left, right), ys]), 0.008)]
+        extra = [line(rng, (left, ys[0]), (right, ys[1]), 0.008)]
     over = np.zeros_like(ink)
     pen.draw(over, extra, (0, 0, 1, 1), rng.uniform(1.5, 4.5), int(rng.integers(140, 256)))
     slant = (

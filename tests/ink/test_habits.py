@@ -165,6 +165,15 @@ def test_shapes_mean_what_the_spec_says(tmp_path):
     assert not flagged(entries)
 
 
+def test_an_option_whose_words_are_struck_out_is_flagged(book):
+    def habit(scene):
+        at = cell(scene, "place")
+        _, top, right, bottom = scene.places.labelled[at] / scene.places.mm
+        scene.line((scene.boxes[at, 2] + 2, (top + bottom) / 2), (right, (top + bottom) / 2))
+
+    assert flagged(book.entries(habit)) == {"place"}
+
+
 def test_strokes_after_a_full_tally_are_flagged(book):
     def habit(scene):
         for step in (6, 8):
