@@ -20,7 +20,9 @@ def office_for(example, folder):
         spec = type(spec)({**spec.data, "numerals": ["pashto", "latin"]}, spec.folder)
     given = [{question.name: "کامه" for question in spec.given_at_printing}]
     values = read_batch(EXAMPLES / BATCHES[example], spec).values if example in BATCHES else given
-    return Office(folder, given={}, form=build(spec, folder / "form", values=values, run="test")), values[0]
+    return Office(
+        folder, given={}, form=build(spec, folder / "form", values=values, copies=2, run="test")
+    ), values[0]
 
 
 def read_back(office, values):
