@@ -122,3 +122,14 @@ def test_both_decoders_agree_and_account_for_all_odds(weights):
     assert sum(strings.values()) == pytest.approx(1)
     texts = [text for text in strings if text]
     assert chances_of(texts, frames, ["", "A", "B"]) == pytest.approx([strings[text] for text in texts])
+
+
+def test_values_that_were_printed_in_open_cells_are_kept(tmp_path):
+    given = {"t[1].house": "AB12", "t[1].village": "Bodh Gaya", "t[1].kg": "7.5", "t[1].on": "2025-04-03"}
+    office = Office(tmp_path, REGISTER, copies=1, given=given)
+    office.scan(office.fill({"t[1].paid": "250"})[0].pixels, "a")
+    office.read()
+    rows = office.values("a")
+    assert {path: (rows[path]["value"], rows[path]["status"]) for path in given} == {
+        path: (value, "ok") for path, value in given.items()
+    }
