@@ -27,8 +27,8 @@ SPECK = 4
 SHARED = 0.3
 """A stroke with this share of its ink on each side of a rule may belong to either cell."""
 
-BLOT = 2.0
-"""Ink that is so many times as thick as the pen's line is a scribble."""
+BLOT, THINNEST = 2.0, 1.7
+"""A scribble is so many times as thick as the pen's line, whose half width counts as this or more."""
 
 TAIL = 0.3
 """Ink that hangs in from another row by less than this share of a line is no entry."""
@@ -152,7 +152,7 @@ def is_blotted(found: Found) -> bool:
     """Whether something is scribbled over: far thicker than the pen, and not as small as a dot."""
     depth = cv2.distanceTransform(found.ink & (found.dark > int(128 * found.strength)), cv2.DIST_L2, 3)
     ridge = np.sort(depth[(depth > 0) & (depth >= cv2.dilate(depth, bar(3, 3)))])
-    if not len(ridge) or ridge[-1] < (thick := BLOT * max(1.2, ridge[len(ridge) // 2])):
+    if not len(ridge) or ridge[-1] < (thick := BLOT * max(THINNEST, ridge[len(ridge) // 2])):
         return False
     return bool(np.count_nonzero(depth.max(axis=1) >= thick) > 0.3 * cv2.boundingRect(found.ink)[3])
 
