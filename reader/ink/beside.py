@@ -7,7 +7,7 @@ from reader.arrays import Array
 from reader.ink import reasons
 from reader.ink.findings import Findings
 from reader.ink.lines import spans_the_paper
-from reader.ink.places import Index, Role, around, clusters, gaps, ink_in, window
+from reader.ink.places import PRINTED, Index, Role, around, clusters, gaps, ink_in, window
 from reader.ink.shapes import Shape
 from reader.ink.strokes import Strokes
 from reader.recognition.reasons import OF_THE_PICTURE
@@ -139,7 +139,9 @@ def heed_labels(found: Findings) -> None:
             continue
         # It also closes the gaps between them, as a shadow or bold print does not.
         printed, columns = places.blank.picture[area].min(axis=0), picture[area].min(axis=0)
-        between = printed >= np.percentile(printed, 90)
+        lettered = np.flatnonzero(printed < printed.max() - PRINTED)
+        between = np.arange(lettered[0], lettered[-1] + 1) if len(lettered) else np.arange(len(printed))
+        between = between[printed[between] >= np.percentile(printed[between], 90)]
         if (
             np.percentile(picture[area], 80) - np.median(columns[between])
             > 255 - printed[between].mean() + OF_THE_PEN * found.pen

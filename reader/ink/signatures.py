@@ -1,5 +1,7 @@
 """Gives each signature and thumbprint to the box that holds most of it."""
 
+from difflib import get_close_matches
+
 import cv2
 import numpy as np
 
@@ -8,9 +10,13 @@ from reader.arrays import Array, Ink
 from reader.ink import reasons
 from reader.ink.findings import Findings
 from reader.ink.lines import spans_the_paper
-from reader.ink.places import Role, block, gaps, window
+from reader.ink.places import Index, Role, block, gaps, window
 from reader.ink.shapes import Shape
 from reader.ink.strokes import Strokes
+from reader.recognition.free_writing import prepared
+from reader.recognition.line_model import model_for
+from reader.recognition.line_view import Writing
+from reader.recognition.open_cells import cut_open, own_writing
 from reader.recognition.reasons import COVERED
 
 THUMB_MM, THUMB_REACH_MM = 6, 16
@@ -30,6 +36,23 @@ MOSTLY = 0.62
 
 LETTERS = 4
 """So many small separate letters in a line spell a word, such as Absent, more often than a signature."""
+
+ABSENT = (
+    "ABSENT",
+    "ABS",
+    "NIL",
+    "NONE",
+    "NO",
+    "NA",
+    "NOTPRESENT",
+    "NOTPAID",
+    "REFUSED",
+    "LEFT",
+    "DIED",
+    "DEAD",
+)
+ALIKE = 0.7
+"""What people write in place of a signature, and the share of its letters that must be read."""
 
 
 def heed_thumbprints(found: Findings) -> tuple[Ink | None, Array]:
@@ -114,6 +137,9 @@ def heed_signatures(found: Findings, strokes: Strokes, settled: Array, thumbs: A
             _is_doubtful(found, strokes, own, box) or thumbs[boxes].sum() > 0.5 * found.filled()[boxes].sum()
         ):
             found.flag([cell], reasons.NO_SIGNATURE, box)
+        elif _says_absent(found, cell):
+            found.read_as(cell, BLANK)
+            found.flag([cell], reasons.NO_SIGNATURE, box)
         else:
             found.read_as(cell, INK)
 
@@ -126,6 +152,17 @@ def _is_dash(strokes: Strokes, own: Array, width: float, height: float) -> bool:
     return bool(
         np.std(y - np.polyval(np.polyfit(x - x.mean(), y, 2), x - x.mean())) < 0.3 * strokes.places.mm
     )
+
+
+def _says_absent(found: Findings, cell: Index) -> bool:
+    blank, model = found.places.blank, model_for("word", None)
+    kind = blank.page.cells[cell].kind
+    size, printed, _ = prepared(blank, kind)[blank.positions[kind].index(int(cell))]
+    writing = own_writing(cut_open(found.scan, found.page.alignment.cell_corners[cell], size), printed)
+    if model is None or writing is None:
+        return False
+    word = next(iter(model.read(Writing(writing.dark, model.look), ("latin",), ())[0]))
+    return bool(get_close_matches("".join(filter(str.isalpha, word.upper())), ABSENT, 1, ALIKE))
 
 
 def _is_doubtful(found: Findings, strokes: Strokes, own: Array, box: Array) -> bool:

@@ -1,5 +1,6 @@
 """Whatever a pen does, no value is wrong and unflagged; and what is harmless flags nothing."""
 
+import cv2
 import numpy as np
 import pytest
 
@@ -197,6 +198,24 @@ def test_a_word_or_a_dash_is_no_signature(book):
     entries = book.entries(habit)
     assert flagged(entries) == flagged(entries, reasons.NO_SIGNATURE) == {"t[2].signed"}
     assert entries["t[5].signed"].value == "no"
+
+
+def test_absent_in_joined_writing_is_no_signature(book):
+    def habit(scene):
+        def stain(paper, mm):
+            ink, (x, y) = (
+                np.zeros(paper.shape[:2], np.uint8),
+                scene.boxes[cell(scene, "t[2].signed"), [0, 3]] * mm,
+            )
+            cv2.putText(
+                ink, "absent", (int(x + 3 * mm), int(y - 3 * mm)), cv2.FONT_HERSHEY_SIMPLEX, 1.2, 255, 1
+            )
+            cv2.line(ink, (int(x + 3 * mm), int(y - 3 * mm)), (int(x + 20 * mm), int(y - 3 * mm)), 255, 2)
+            return cv2.subtract(paper, cv2.merge([ink] * 3))
+
+        scene.stains.append(stain)
+
+    assert flagged(book.entries(habit), reasons.NO_SIGNATURE) == {"t[2].signed"}
 
 
 def test_a_very_faint_fill_is_flagged(book):
