@@ -91,7 +91,7 @@ def tables():
                 slots = [spec.slots[cell.field] for cell in first.cells]
                 rows = len({slot.row for slot in slots if slot.table == field.name})
                 columns = sum(f"{path}{column}" in regions for column in field.children())
-                columns += field.settings.get("row_numbers", True)
+                columns += field.settings.get("row_numbers", True) + len(field.settings.get("row_labels", ()))
                 body = len(table.columns[0].rows) - table.head - table.foot if table else 0
                 across = len(table.columns) if table else 0
                 print(f"{name:48}{rows:5}{body:7}{columns:9}{across:7}{seconds:8.2f}")
