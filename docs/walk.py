@@ -90,7 +90,7 @@ def walk(page, folder):
     person.go("Read scans")
     person.drop(fill_in(Office(folder, form=form, given={})))
     person.sees(f"{len(VISITS)} sheets in the results")
-    shoot(page, "read", 580)
+    shoot(page, "read", 555)
 
     person.go("Review")
     keyboard = Keyboard(page, "Office")
