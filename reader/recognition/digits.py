@@ -30,7 +30,7 @@ from reader.recognition.same_hand import in_light_of_the_hand
 from reader.recognition.views import VIEWS, show_inked
 
 SYMBOLS = (*"0123456789", BLANK, VOID, NOT_A_DIGIT)
-SURE = 0.998
+SURE, LATIN_SURE = 0.99, 0.998
 """Below this, the careful network is asked too."""
 
 UNEXPECTED_NUMBER = 1e-3
@@ -112,9 +112,10 @@ class DigitReader:
         """Each cell's odds, its number's script, and whether that is unexpected and changes the value."""
         by_class = self.model.quick(views).odds
         prior = np.where(expected, 1, UNEXPECTED_NUMBER)
-        odds, _ = _given_number(self._by_script(by_class), numbers, prior, self._powers)
-        unsure = odds.max(axis=1) < SURE
-        by_class[unsure] = self.model.second_opinion(views[unsure], by_class[unsure])
+        odds, scripts = _given_number(self._by_script(by_class), numbers, prior, self._powers)
+        latin = np.equal(self.scripts, "latin")[scripts.argmax(axis=1)]
+        unsure = odds.max(axis=1) < np.where(latin, LATIN_SURE, SURE)
+        by_class[unsure] = self.model.second_opinion(views[unsure], by_class[unsure], latin[unsure])
         by_script = self._by_script(by_class)
         odds, scripts = _given_number(by_script, numbers, prior, self._powers)
         strange = (scripts * ~expected).sum(axis=1) > 0.5

@@ -146,13 +146,17 @@ class Model:
     def careful(self) -> Network:
         return Network(self.folder / "careful.tflite", len(self.classes))
 
-    def second_opinion(self, crops: Array, first: Array) -> Array:
-        """The odds of both networks together, for crops that the quick one gave `first`."""
+    def second_opinion(self, crops: Array, first: Array, bold: Array | bool = False) -> Array:
+        """The odds of both networks together, for crops that the quick one gave `first`.
+
+        Where it is `bold`, the quick network's doubt does not linger if the careful one has none.
+        """
         if "careful" not in self.description["history"] or not len(crops):
             return first
-        # As a product, so that the quick network's doubt does not linger where the careful one has none.
-        both = self.careful(crops).odds ** CAREFUL_SAY * first ** (1 - CAREFUL_SAY)
-        return np.asarray(both / both.sum(axis=1, keepdims=True))
+        second = self.careful(crops).odds
+        product = second**CAREFUL_SAY * first ** (1 - CAREFUL_SAY)
+        mean = CAREFUL_SAY * second + (1 - CAREFUL_SAY) * first
+        return np.where(np.reshape(bold, (-1, 1)), product / product.sum(axis=1, keepdims=True), mean)
 
 
 @lru_cache(maxsize=8)
