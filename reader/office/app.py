@@ -129,13 +129,14 @@ class Office:
         ):
             return [replies.refusal(id, NOT_A_PICTURE, language)]
         file = self.photos / (hashlib.sha256(content).hexdigest()[:16] + suffix)
-        if not file.exists():
+        if new := not file.exists():
             self.photos.mkdir(parents=True, exist_ok=True)
             write_bytes(file, content)
         try:
             pages = self.reading.do(receive, self.sources, Upload(file, sender, id, replaces))
         except (UnreadableError, LaneBrokeError) as error:  # sending the same again would end the same way
-            file.unlink(missing_ok=True)  # no page names it, so no purge would
+            if new:
+                file.unlink(missing_ok=True)  # no page names it, so no purge would
             return [
                 replies.refusal(id, READER_CRASHED if isinstance(error, InputError) else str(error), language)
             ]
