@@ -110,7 +110,8 @@ def _reading(sheet_page: OpenPage, path: str, editor: str, request: Request) -> 
         "shape": request.language.gettext(shape) if (shape := shape_in(entry)) else None,
     }
     rivals = [value for value in said if value is not None]
-    offered = [*rivals, *_proposed(question, details), *decoded.candidates]
+    possible = [value for value in decoded.candidates if not question.fault(value)]
+    offered = [*rivals, *_proposed(question, details), *possible]
     if editor == "boxes":
         item["symbols"] = symbols_of(question, readings, entry.value)
         offered += _with_other_symbols(question, readings, item["symbols"], item["doubtful"])

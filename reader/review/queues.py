@@ -49,7 +49,9 @@ def next_item(store: Store, request: Request, held: Set[Key], skipped: Set[Key])
         waiting = first_tasks(store, queue, len(passed) + 1, person)
         keys = [key for key in keys if has_task(store, queue, *key, person)]
         keys += [key for key in waiting if key not in passed]
-        counts = {"left": count_tasks(store, queue, person), "skipped": sum(k in skipped for k in waiting)}
+        counts = {"skipped": sum(key in skipped for key in waiting)}
+        if not (keys and request.flag("uncounted")):  # in a large folder, counting costs more than the rest
+            counts["left"] = count_tasks(store, queue, person)
     if not keys:
         return {"item": None, **counts}
     sheet_page, field = OpenPage(store, keys[0][0]), keys[0][1]

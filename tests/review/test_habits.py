@@ -173,3 +173,11 @@ def test_pashto_runs_right_to_left_and_its_numbers_do_not(bench, reviewing):
         page.keyboard.insert_text("۹۱۲۳۴۵۶۷۸۰")
         person.press("Enter")
     assert bench.states() == [("9123456780", "verified")]
+
+
+def test_letters_that_are_also_the_screens_keys_are_typed_as_letters(tmp_path, reviewing):
+    bench = Bench(tmp_path, {"id": "form", "fields": [{"type": "letters", "name": "code", "length": 4}]})
+    bench.add_page({"code": "ABCD"}, edit=rereading(bench, "code", {0: {"A": 0.6, "H": 0.4}}))
+    with reviewing(bench.out) as person:
+        person.burst(*"busz", "Enter")
+    assert bench.states("code") == [("BUSZ", "verified")]

@@ -26,9 +26,10 @@ def noted(message: str) -> str:
 OWN_NAME, DIRECTION = noted("English"), noted("ltr")
 """A language's file translates these two into its own name, and into `rtl` if it runs from right to left."""
 
-SHAPES = [
+DETAILS = [
     noted("tick"), noted("cross"), noted("fill"), noted("ring"),
     noted("dash"), noted("slash"), noted("letter"), noted("dot"),
+    noted("latin"), noted("devanagari"), noted("bengali"), noted("persian"), noted("arabic"), noted("pashto"),
 ]  # fmt: skip
 
 

@@ -9,6 +9,7 @@ import { nextWork, QUEUES } from "./work.js";
 
 const USUAL_SECONDS = { check: 3, settle: 6 };
 const LONG_QUEUE = 50;
+const [HUGE_QUEUE, COUNTED_EVERY] = [5000, 50]; // the page counts down by itself in between
 const LOOK_AGAIN_MS = 3000;
 
 export async function queueView(root, parameters, step) {
@@ -21,6 +22,7 @@ export async function queueView(root, parameters, step) {
   let shownAt = 0;
   let last = null;
   let gridAsked = false;
+  let counted = { left: 0, done };
 
   function progress({ left, checked }) {
     sessionStorage.setItem(doneKey, done);
@@ -57,7 +59,10 @@ export async function queueView(root, parameters, step) {
 
   async function show(wish = {}) {
     if (!root.isConnected) return;
-    const next = await call("next", { ...parameters, ...wish });
+    const since = done - counted.done;
+    const next = await call("next", { ...parameters, ...wish, uncounted: counted.left > HUGE_QUEUE && since < COUNTED_EVERY });
+    if ("left" in next) counted = { left: next.left, done };
+    else if (queue !== "spot") next.left = counted.left - since;
     const { item } = next;
     const undoing = action(_("Undo"), "z", undo);
     const undone = item && item.sheet_page === wish.prefer?.sheet_page && item.field === wish.prefer.field;
