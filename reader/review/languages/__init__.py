@@ -29,7 +29,7 @@ OWN_NAME, DIRECTION = noted("English"), noted("ltr")
 DETAILS = [
     noted("tick"), noted("cross"), noted("fill"), noted("ring"),
     noted("dash"), noted("slash"), noted("letter"), noted("dot"),
-    noted("latin"), noted("devanagari"), noted("bengali"), noted("persian"), noted("arabic"), noted("pashto"),
+    noted("latin"), noted("devanagari"), noted("bengali"), noted("persian"), noted("arabic"), noted("urdu"),
 ]  # fmt: skip
 
 
