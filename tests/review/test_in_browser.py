@@ -157,7 +157,7 @@ def test_what_was_purged_is_neither_asked_nor_shown(bench, reviewing):
     bench.purge(field=["members.phone"])
     with reviewing(bench.out) as person:
         assert (person.field, "1 left" in person.text) == ("meets", True)
-        person.press("w")
+        person.press("Alt+w")  # W alone would begin "weekly"
         assert person.page.locator('.laid[data-field$="consent"]').count() == 3
         assert person.page.locator('.laid[data-field$="phone"]').count() == 0
 
