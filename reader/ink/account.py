@@ -13,6 +13,7 @@ from reader.ink.findings import Findings
 from reader.ink.lines import heed_foreign, heed_lines, spans_the_paper, without_lines
 from reader.ink.marks import heed_marks
 from reader.ink.places import EDGE_MM, places_of, window
+from reader.ink.rows import heed_rows
 from reader.ink.signatures import heed_signatures, heed_thumbprints
 from reader.ink.signs import heed_signs
 from reader.ink.strokes import Strokes, ink_of
@@ -47,6 +48,7 @@ def accounted(
     heed_strays(found, strokes, loose & ~foreign)
     heed_joined(found, strokes)
     heed_labels(found)
+    heed_rows(found, strokes)
     return found.readings, _handwriting(found, strokes, [drawn, None if prints is None else prints & mask])
 
 

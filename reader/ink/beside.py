@@ -100,10 +100,14 @@ def heed_strays(found: Findings, strokes: Strokes, loose: Array) -> None:
         apart = np.hypot(*gaps(places.labelled, box).T)
         if apart.min() > reach:
             continue
-        # Among the cells that it touches, its middle decides.
+        touched = apart < TAIL_GAP_MM * mm
+        # Among the cells that it touches, its middle decides which is meant.
         apart += 0.3 * np.hypot(*gaps(places.labelled, np.tile((box[:2] + box[2:]) / 2, 2)).T)
-        enclosed = ((middles > box[:2]) & (middles < box[2:])).all(axis=1)
-        nearest = np.flatnonzero((apart <= apart.min() + TIE_MM * mm) | enclosed)
+        # A ring or a bracket bears on every cell that it spans.
+        column = np.abs(middles[:, 0] - middles[apart.argmin(), 0]) < mm
+        spanned = (middles > box[:2] - (0, mm)) & (middles < box[2:] + np.array([0, mm]))
+        enclosed = (spanned[:, 0] | column) & spanned[:, 1]
+        nearest = np.flatnonzero((apart <= apart.min() + TIE_MM * mm) | enclosed | touched)
         for rank, cell in enumerate(nearest[np.argsort(apart[nearest])].tolist()):
             if places.roles[cell] == Role.MARK:
                 _beside_mark(found, cell, box, filled, propose=rank == 0)
@@ -158,7 +162,7 @@ def _is_tail(strokes: Strokes, stroke: Index, filled: Array) -> bool:
         return True  # words run on beyond their box
     # A whole digit beside a number is no tail.
     longest = TAIL_MM if (roles == Role.MARK).all() else TAIL_MM / 2
-    thin = strokes.area[stroke] < length * places.mm**2
+    thin = strokes.area[stroke] < length * places.mm**2 and strokes.is_straight(strokes.stroke == stroke, 1.5)
     return bool((len(roles) or filled[touched].any()) and thin and length <= longest)
 
 

@@ -145,9 +145,7 @@ def _heed_tails(found: Findings, strokes: Strokes, cells: Array, large: Array) -
             bent or halved or (found.filled(cell) and size.max() < LARGE_MM * found.places.mm)
         )
         if doubtful or (
-            found.filled(cell)
-            and not large[cell]
-            and found.darkest_in(cell, -size.min() / 3) > found.faint / 2
+            central and not large[cell] and found.darkest_in(cell, -size.min() / 3) > found.faint
         ):
             found.flag([cell], reasons.CROSSED, box)
         found.read_as(cell, MARK if doubtful and (bent or found.filled(cell)) else BLANK)

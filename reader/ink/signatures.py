@@ -51,8 +51,8 @@ ABSENT = (
     "DIED",
     "DEAD",
 )
-ALIKE = 0.7
-"""What people write in place of a signature, and the share of its letters that must be read."""
+ALIKE, LONG_WORD = 0.75, 5
+"""What people write in place of a signature, and the share of a long one's letters that must be read."""
 
 
 def heed_thumbprints(found: Findings) -> tuple[Ink | None, Array]:
@@ -161,8 +161,11 @@ def _says_absent(found: Findings, cell: Index) -> bool:
     writing = own_writing(cut_open(found.scan, found.page.alignment.cell_corners[cell], size), printed)
     if model is None or writing is None:
         return False
-    word = next(iter(model.read(Writing(writing.dark, model.look), ("latin",), ())[0]))
-    return bool(get_close_matches("".join(filter(str.isalpha, word.upper())), ABSENT, 1, ALIKE))
+    (text, odds), *_ = model.read(Writing(writing.dark, model.look), ("latin",), ())[0].items()
+    word = "".join(filter(str.isalpha, text.upper()))
+    if len(word) < LONG_WORD:  # any scrawl is near to a short one
+        return word in ABSENT and odds > 0.5
+    return bool(get_close_matches(word, ABSENT, 1, ALIKE))
 
 
 def _is_doubtful(found: Findings, strokes: Strokes, own: Array, box: Array) -> bool:

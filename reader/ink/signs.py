@@ -6,7 +6,7 @@ from formkit.readings import BLANK, NOT_A_DIGIT, VOID
 from reader.arrays import Array
 from reader.ink import reasons
 from reader.ink.findings import Findings
-from reader.ink.places import Role, around, gaps
+from reader.ink.places import Role, around, gaps, window
 from reader.ink.points import BOLD, COMMA_MM, heed_points
 from reader.ink.strokes import STRAIGHT_MM, Strokes
 
@@ -23,6 +23,10 @@ SLASH_DEGREES, BEYOND_THE_HAND = 24, 15
 """A straight stroke that leans this far, and this much farther than the writer's digits, may be a slash."""
 
 
+HIGH, TALL, CORNER_MM, IN_A_CORNER = 0.08, 1.15, 2.8, 0.3
+"""A correction lies this near to its box's top, makes the entry so many times as tall as is usual, and puts
+into a corner of this size this share of a usual digit's ink."""
+
 DITTO_MM = 2
 """The least extent of ditto marks."""
 
@@ -37,6 +41,7 @@ class Hand:
         places = found.places
         self.symbols = [reading.best for reading in found.readings]
         self.is_digit = np.array([s.isdecimal() for s in self.symbols]) & (places.roles == Role.BOXED)
+        self.is_letter = np.array([s.isupper() for s in self.symbols]) & (places.roles == Role.BOXED)
         self.heights = strokes.entries[:, 3] - strokes.entries[:, 1]
         own, count = (
             np.flatnonzero(np.append(places.roles == Role.BOXED, False)[strokes.holder]),
@@ -52,7 +57,7 @@ class Hand:
             STRAIGHT_MM * places.mm
         ) ** 2
         # Ones may be slashes or dittos, and zeros may be dots.
-        telling = self.is_digit & (strokes.held > 0) & ~np.isin(self.symbols, ["0", "1"])
+        telling = (self.is_digit | self.is_letter) & (strokes.held > 0) & ~np.isin(self.symbols, ["0", "1"])
         shares = (self.heights / places.sizes[:, 1])[telling]
         self.usual = places.sizes[:, 1] * (np.median(shares) if len(shares) >= 3 else USUAL_HEIGHT)
         inner = np.zeros(len(count), bool)
@@ -86,6 +91,7 @@ def heed_signs(found: Findings, strokes: Strokes, settled: Array) -> None:
     ):
         found.flag([cell], reasons.DITTO if places.row_of[cell] > 0 else reasons.SIGN, strokes.entries[cell])
     _heed_crowding(found, strokes, hand, boxed)
+    _heed_additions(found, strokes, hand, boxed)
     numbers = []
     for field in np.unique(places.field_of[boxed & (filled | (strokes.held > 0))]):
         cells = places.fields[field][places.roles[places.fields[field]] == Role.BOXED]
@@ -117,9 +123,24 @@ def _heed_crowding(found: Findings, strokes: Strokes, hand: Hand, boxed: Array) 
             found.flag([cell], reasons.CROWDED, around(boxes))
 
 
+def _heed_additions(found: Findings, strokes: Strokes, hand: Hand, boxed: Array) -> None:
+    """A small digit in a top corner of a box may correct the large one."""
+    places, digits = found.places, boxed & hand.is_digit & (strokes.held > 0)
+    high = strokes.entries[:, 1] - places.boxes[:, 1] < HIGH * places.sizes[:, 1]
+    side = round(CORNER_MM * places.mm)
+    for cell in np.flatnonzero(digits & high & (hand.heights > TALL * hand.usual) & ~places.ruled):
+        top = strokes.mask[window(places.boxes[cell])][:side]
+        if max(map(np.count_nonzero, (top[:, :side], top[:, -side:]))) > IN_A_CORNER * np.median(
+            strokes.held[digits]
+        ):
+            found.flag([cell], reasons.CROWDED, places.boxes[cell])
+
+
 def _heed_ditto(found: Findings, strokes: Strokes, hand: Hand, cells: Array) -> bool:
     places, inked = found.places, cells[strokes.held[cells] > 0]
     if places.row_of[cells[0]] < 1 or not 1 <= len(inked) <= 2:
+        return False
+    if any(hand.symbols[cell] != "I" for cell in inked[hand.is_letter[inked]]):
         return False
     own, reading = np.flatnonzero(np.isin(strokes.owner, inked)), found.readings[inked[0]]
     unlike_a_digit = reading.best != VOID and (reading.doubt or not hand.is_digit[inked[0]])
@@ -193,13 +214,15 @@ def _heed_specks(found: Findings, strokes: Strokes, hand: Hand, cells: Array) ->
 
 def _heed_overflow(found: Findings, strokes: Strokes, hand: Hand) -> None:
     """A digit for which the boxes had no room may stand at the near end of the name beside them."""
-    places, mm = found.places, found.places.mm
+    places, mm, (stroke, part, _, _) = found.places, found.places.mm, strokes.parts
     for cell, number in places.words_beside_numbers:
-        own = np.flatnonzero(strokes.owner == cell) if hand.is_digit[number] else ()
+        own = stroke[part == cell] if found.filled(places.fellows(number)).any() else ()
         if not len(own):
             continue
         apart = gaps(strokes.boxes[own], places.boxes[number])[:, 0]
         near = (apart < 0.6 * places.sizes[number, 0]) & (strokes.sizes[own, 0] < places.sizes[number, 0])
+        # Where the number leaves its first box empty, only a stroke that leaves the row can bear on it.
+        near &= hand.is_digit[number] | (strokes.owned_share[own] < 0.7)
         if near.any():
             box = around(strokes.boxes[own[near]])
             sized = box[3] - box[1] > SMALL * hand.usual[number] or box[2] - box[0] > COMMA_MM * mm

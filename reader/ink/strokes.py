@@ -166,9 +166,11 @@ class Strokes:
                 owner[tail] = ticks[0]
         return owner, shares
 
-    def is_straight(self, pixels: Array) -> bool:
+    def is_straight(self, pixels: Array, leeway: float = 1) -> bool:
         x, y = self.x[pixels], self.y[pixels]
-        return len(x) < 3 or bool(np.linalg.eigvalsh(np.cov(x, y))[0] < (STRAIGHT_MM * self.places.mm) ** 2)
+        return len(x) < 3 or bool(
+            np.linalg.eigvalsh(np.cov(x, y))[0] < (leeway * STRAIGHT_MM * self.places.mm) ** 2
+        )
 
     @property
     def owner(self) -> Array:
