@@ -1,5 +1,6 @@
 """A restless person presses whatever comes to hand, and what must hold is checked after each step."""
 
+import re
 from random import Random
 
 import pytest
@@ -75,4 +76,5 @@ def test_no_key_decides_the_unseen_and_undo_restores_all(bench, reviewing, seed)
     disputed = sum(entry.why == "@disputed" for entry in values(bench.out).values())
     flagged = sum(status == "review" for _, status in table.values())
     assert left + disputed == flagged
-    assert f"{flagged}" in (bench.out / "report.html").read_text("utf-8")
+    report = re.sub(r"(<[^>]*>|\s)+", " ", (bench.out / "report.html").read_text("utf-8"))
+    assert f"Doubtful values to check {left} " in report
