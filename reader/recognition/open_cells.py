@@ -150,9 +150,8 @@ def _share_out(parts: Array, stats: Array, rows: slice, columns: slice) -> tuple
 
 def is_blotted(found: Found) -> bool:
     """Whether something is scribbled over: far thicker than the pen, and not as small as a dot."""
-    depth = cv2.distanceTransform(
-        found.ink & (found.dark > int(128 * found.strength)).view(np.uint8), cv2.DIST_L2, 3
-    )
+    solid: Grey = found.ink * (found.dark > int(128 * found.strength))
+    depth = cv2.distanceTransform(solid, cv2.DIST_L2, 3)
     ridge = np.sort(depth[(depth > 0) & (depth >= cv2.dilate(depth, bar(3, 3)))])
     if not len(ridge) or ridge[-1] < (thick := BLOT * max(THINNEST, ridge[len(ridge) // 2])):
         return False
