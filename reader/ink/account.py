@@ -10,12 +10,13 @@ from reader.alignment.find_page import Found
 from reader.arrays import Array, Grey, Ink
 from reader.ink.beside import LEAST_MM, heed_joined, heed_labels, heed_rings, heed_strays
 from reader.ink.findings import Findings
-from reader.ink.lines import heed_foreign, heed_lines, spans_the_paper, without_lines
+from reader.ink.lines import spans_the_paper, without_lines
 from reader.ink.marks import heed_marks
 from reader.ink.places import EDGE_MM, places_of, window
 from reader.ink.rows import heed_rows
 from reader.ink.signatures import heed_signatures, heed_thumbprints
 from reader.ink.signs import heed_signs
+from reader.ink.strikes import heed_foreign, heed_lines
 from reader.ink.strokes import Strokes, ink_of
 from reader.ink.struck_words import heed_large_words, heed_struck_writing
 from reader.outcomes import ink_shape

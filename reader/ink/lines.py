@@ -1,4 +1,4 @@
-"""Strokes that are larger than any one entry: strikes, lines down a column, stamps, streaks and folds."""
+"""Finds the lines that are longer than any one entry, and tells a pen's from streaks and folds."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -6,10 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from formkit.readings import BLANK
 from reader.arrays import Array, Ink
-from reader.ink import reasons
-from reader.ink.findings import Findings
 from reader.ink.places import EDGE_MM, Places, Role, around, block, gaps, window
 from reader.ink.strokes import Strokes
 
@@ -33,11 +30,10 @@ UNBROKEN = 0.95
 """The share of a line that must be inked, where entries that touch could look like one."""
 
 LINE_WIDTH_MM = 1.1
+"""How much is wiped along a line, to see what it runs through."""
+
 THROUGH = 0.16
 """A line that keeps within this share of a cell's top or bottom underlines it, and strikes nothing."""
-
-ENTRY_MM = 2.5
-"""The least that must be left in a cell, beside the lines through it, to be an entry."""
 
 FROM_EDGE_MM = 11
 """A line that comes this near to two opposite edges is a fold or a scanner's streak."""
@@ -48,10 +44,9 @@ STREAK = 0.62
 SKEWS, FOLD = np.linspace(-0.04, 0.04, 41), 14
 """The slopes that such a line may have, and its least darkness in grey levels."""
 
-WHOLE_ROW, WHOLE_PAGE = 0.45, 0.6
-"""Shares of a row's width, and of a page's entries, from which a strike takes all of it back."""
-
 PAGE_STRIKE_MM = 70
+"""A shorter line strikes no page out, and may be part of a letter."""
+
 FOREIGN_MM = 17
 """A stroke this long that reaches into several boxes is no entry of any of them."""
 
@@ -140,7 +135,7 @@ def _may_be_entries(line: Line, places: Places, sure: Array) -> bool:
 
 def _is_unbroken(line: Line, strokes: Strokes) -> bool:
     """Whether one smooth curve from end to end lies on ink all the way."""
-    points, axis = _along(line.pieces, 10).reshape(-1, 2), int(line.degrees > 45)
+    points, axis = points_along(line.pieces, 10).reshape(-1, 2), int(line.degrees > 45)
     along = np.arange(line.box[axis], line.box[axis + 2])
     aside = np.polynomial.Polynomial.fit(points[:, axis], points[:, 1 - axis], 3)(along).round().astype(int)
     mask, off_print = ((each if axis else each.T) for each in (strokes.mask, strokes.places.off_print))
@@ -172,7 +167,7 @@ def _lines(strokes: Strokes, long: Array) -> Iterator[Line]:
     if found is None:
         return
     pieces = found.reshape(-1, 4) + np.array([columns.start, rows.start] * 2, np.int32)
-    points = _along(pieces)
+    points = points_along(pieces)
     x, y = points[..., 0], points[..., 1]
     cells = places.cell_at[y, x]
     # Joined writing has straight runs too, but they stay in their cell.
@@ -228,7 +223,7 @@ def _followed(pieces: Array, strokes: Strokes) -> Array:
     return np.vstack(found)
 
 
-def _along(pieces: Array, count: int = 40) -> Array:
+def points_along(pieces: Array, count: int = 40) -> Array:
     """Pieces x count x 2: points along each."""
     return np.linspace(pieces[:, :2], pieces[:, 2:], count, axis=1).round().astype(int)
 
@@ -256,7 +251,7 @@ def _run_through(places: Places, pieces: Array, *, upright: bool) -> Array:
             places.roles == Role.MARK, np.minimum(places.sizes[:, 0] - 8 * places.mm, 0) / 2, 0
         )
     low, high = places.boxes[:, :2] + inset, places.boxes[:, 2:] - inset
-    points = _along(
+    points = points_along(
         pieces, int(np.ptp(pieces.reshape(-1, 2, 2), axis=1).max() / places.mm / 1.5) + 2
     ).reshape(-1, 2)
     near = np.flatnonzero(((low < points.max(axis=0) + 1) & (high > points.min(axis=0) - 1)).all(axis=1))
@@ -296,109 +291,3 @@ def spans_the_paper(box: Array, strokes: Strokes) -> bool:
     # A copy's streak may stop short of the edge, but no column is as long as the page.
     thirds = np.linspace(margin[-1], end - margin[-1], 150).reshape(3, -1)
     return bool(upright and min(stands_out(third).max() for third in thirds) > STREAK)
-
-
-def heed_lines(found: Findings, strokes: Strokes, lines: list[Line]) -> Array:
-    """`strokes` are without the lines. Returns which cells a line runs through."""
-    places = found.places
-    crossed = np.zeros(len(places.boxes), bool)
-    if not lines:
-        return crossed
-    grazed = crossed.copy()
-    for line in lines:
-        crossed[line.cells] = True
-        grazed[np.setdiff1d(places.cell_at[tuple(_along(line.pieces, 200).T[::-1])], [-1])] = True
-    entered = np.where(
-        grazed | crossed, (strokes.entry_mm >= ENTRY_MM) & (strokes.held >= 3 * places.mm), found.filled()
-    )
-    for cell in np.flatnonzero((grazed | crossed) & ~entered):
-        found.read_as(cell, BLANK, afresh=True)
-    used = np.array([entered[row].any() for row in places.rows] + [True])
-    for line in lines:
-        live = line.cells[used[places.row_of[line.cells]]]
-        if line.degrees > UPRIGHT:
-            _heed_upright(found, line, live, entered)
-        else:
-            _heed_strike(found, line, live, entered, used)
-    return crossed | (grazed & ~entered)
-
-
-def _heed_upright(found: Findings, line: Line, live: Array, entered: Array) -> None:
-    places = found.places
-    for cell in live:
-        if not entered[cell]:
-            if places.row_of[cell] >= 0 or places.roles[cell] == Role.MARK:
-                found.flag([cell], reasons.DITTO if places.row_of[cell] >= 0 else reasons.CROSSED, line.box)
-        elif places.row_of[cell] >= 0 and places.roles[cell] == Role.PICTURE:
-            found.flag(places.rows[places.row_of[cell]], reasons.STRUCK_ROW, line.box)
-        else:
-            found.flag([cell], reasons.STRUCK, line.box)
-
-
-def _heed_strike(found: Findings, line: Line, live: Array, entered: Array, used: Array) -> None:
-    places, (left, top, right, bottom) = found.places, line.box
-    middles = places.boxes.reshape(-1, 2, 2).mean(axis=1)
-    spanned = entered & (middles[:, 1] > top) & (middles[:, 1] < bottom)
-    tall = bottom - top > LINE_MM * places.mm
-    if tall and line.length > PAGE_STRIKE_MM * places.mm and spanned.sum() > WHOLE_PAGE * entered.sum():
-        found.flag(range(len(entered)), reasons.STRUCK_PAGE, line.box)
-        return
-    for number in np.flatnonzero(used[:-1]):
-        row, box = places.rows[number], places.row_boxes[number]
-        hit, inset = live[(places.row_of[live] == number) & entered[live]], THROUGH * (box[3] - box[1])
-        within = top < box[3] - inset and bottom > box[1] + inset and left < box[2] and right > box[0]
-        several_rows = bottom - top > 1.5 * (box[3] - box[1]) and spanned[row].any()
-        whole = within and (several_rows or (right - left > WHOLE_ROW * (box[2] - box[0]) and len(hit) > 0))
-        if whole or len(set(places.field_of[hit])) > 1 or is_name(places, hit).any():
-            found.flag(row, reasons.STRUCK_ROW, line.box)
-    found.flag(live[entered[live]], reasons.STRUCK, line.box)
-    if tall:  # across a part of the form
-        beside = (middles[:, 0] > left - LINE_MM * places.mm) & (middles[:, 0] < right + LINE_MM * places.mm)
-        found.flag(np.flatnonzero(spanned & beside & (places.row_of < 0)), reasons.STRUCK, line.box)
-    else:  # it may mark the boxes, as in a tally, or say that they do not apply
-        found.flag(live[~entered[live] & (places.roles[live] == Role.MARK)], reasons.CROSSED, line.box)
-
-
-def is_name(places: Places, cells: Array) -> Array:
-    """Whether each is the first cell for words in a table's row."""
-    rows = [places.rows[row] if row >= 0 else np.arange(0) for row in places.row_of[cells]]
-    return np.array(
-        [cell in row[places.roles[row] == Role.PICTURE][:1] for cell, row in zip(cells, rows, strict=True)],
-        bool,
-    )
-
-
-def heed_foreign(found: Findings, strokes: Strokes) -> tuple[Array, Array]:
-    """Stamps, signatures and scribbles across boxes. Returns which strokes they are, and which cells."""
-    places, (stroke, cell, _, pixels) = found.places, strokes.parts
-    foreign, touched = np.zeros(strokes.count, bool), np.zeros(len(places.boxes), bool)
-    filled = found.filled()
-    read = found.sure | [reading.best == "1" for reading in found.readings]
-    for each in np.flatnonzero(strokes.written & (strokes.length_mm >= FOREIGN_MM) & ~strokes.at_home):
-        box, cells = strokes.boxes[each], cell[(stroke == each) & (pixels >= 2.5 * places.mm)]
-        boxed = cells[places.roles[cells] <= Role.OPEN]
-        broad = strokes.sizes[each].min() > 1.5 * FOREIGN_MM * places.mm
-        # In a ruled register, the marks of several cells may touch, and each is then judged by its shape.
-        entries = (places.roles[cells] == Role.MARK) | (places.ruled & read)[cells] * (
-            len(set(places.row_of[cells])) > 1
-        )
-        chain = strokes.in_cells[each] > IN_A_GRID and entries.sum() > MOSTLY * len(cells)
-        if (
-            chain
-            or not len(boxed)
-            or not (broad or len(cells) > 2 or (len(cells) == 2 and strokes.in_cells[each] < 0.6))
-        ):
-            continue
-        foreign[each] = True
-        if broad:  # a stamp's words lie loose within its frame
-            boxed = np.union1d(
-                boxed,
-                np.flatnonzero(~gaps(places.boxes, box).any(axis=1) & filled & (places.roles <= Role.OPEN)),
-            )
-        touched[boxed] = True
-        found.flag(boxed, reasons.CROSSED, box)
-        for number in set(places.row_of[cells].tolist()) - {-1}:
-            row = places.row_boxes[number]
-            if not broad and strokes.sizes[each, 0] > WHOLE_ROW * (row[2] - row[0]):
-                found.flag(places.rows[number], reasons.STRUCK_ROW, box)
-    return foreign, touched

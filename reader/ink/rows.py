@@ -6,18 +6,15 @@ from formkit.readings import NOT_A_DIGIT
 from reader.arrays import Array
 from reader.ink import reasons
 from reader.ink.findings import Findings
-from reader.ink.lines import WHOLE_ROW, is_name
 from reader.ink.places import Role, around
+from reader.ink.strikes import WHOLE_ROW
 from reader.ink.strokes import Strokes
 
 DASH_MM, DASHES = (3.5, 1.9), 3
 """A dash is longer and flatter than this. So many, where none can mean "nothing", are a broken line."""
 
-LETTERS, FROM_RULES_MM = 2, 1.2
-"""So many separate letters that fill a cell's height, to within this, are larger than any entry."""
-
-CROSSINGS = 4
-"""Letters that cross both rules of a name's cell, in so many places, are written over the name."""
+LETTERS = 2
+"""So many letters that are taller than a row are written over it."""
 
 SPOILT_FIELDS, RARE = 2, 0.35
 """A row with so many spoilt fields is in doubt as a whole, unless more than this share of the rows
@@ -37,7 +34,7 @@ def heed_rows(found: Findings, strokes: Strokes) -> None:
     dashes = _dashes(strokes)
     for suspect in (
         {number for number in used if _is_spoilt(found, places.rows[number])},
-        {number for number in used if _is_written_over(strokes, places.rows[number])},
+        {number for number in used if _is_written_over(found, strokes, number)},
     ):
         for number in suspect if len(suspect) <= max(1, RARE * len(used)) else ():
             found.flag(places.rows[number], reasons.STRUCK_ROW, places.row_boxes[number])
@@ -78,23 +75,18 @@ def _is_spoilt(found: Findings, row: Array) -> bool:
     return sum(weights.values()) >= max(SPOILT_FIELDS, RARE * len(set(found.places.field_of[row].tolist())))
 
 
-def _is_written_over(strokes: Strokes, row: Array) -> bool:
-    places = strokes.places
-    names = row[places.roles[row] == Role.PICTURE]
-    width, height = strokes.sizes.T
+def _is_written_over(found: Findings, strokes: Strokes, number: int) -> bool:
+    """Whether several letters, each taller than the row, stand over its entries."""
+    places, (left, top, right, bottom) = found.places, found.places.row_boxes[number]
+    if np.count_nonzero(strokes.sizes[:, 1] > bottom - top) < LETTERS:
+        return False
+    (width, height), (x, y) = strokes.sizes.T, strokes.boxes.reshape(-1, 2, 2).mean(axis=1).T
     letters = (
-        np.isin(strokes.owner, names)
-        & (height > places.sizes[row[0], 1] - FROM_RULES_MM * places.mm)
-        & (width < 1.3 * height)
+        (height > bottom - top) & (width < 2 * height) & (x > left) & (x < right) & (y > top) & (y < bottom)
     )
-    if letters.sum() >= LETTERS and not places.ruled[row].any():
-        return True
-    tall = row[np.ptp(strokes.entries[row, 1::2], axis=1) > places.sizes[row, 1]]
-    for cell in tall[is_name(places, tall)]:
-        own = strokes.holder == cell
-        x, y, (top, bottom) = strokes.x[own], strokes.y[own], places.boxes[cell, 1::2]
-        crossings = [np.unique(x[side]) for side in (y < top, y >= bottom)]
-        counts = [(np.diff(each, prepend=-99) > 2 * places.mm).sum() for each in crossings]
-        if min(counts) and sum(counts) >= CROSSINGS:
-            return True
-    return False
+    letters &= ~np.isin(np.append(places.roles, -1)[strokes.owner], (Role.MARK, Role.SIGNATURE))
+    row = places.rows[number]
+    unsure = any(
+        each.doubt or each.chance(each.best) < 0.9 for each in (found.readings[cell] for cell in row)
+    )
+    return bool(letters.sum() >= LETTERS and unsure and not places.ruled[row].any())

@@ -9,8 +9,8 @@ from formkit.readings import ALTERED
 from reader.arrays import Array, Ink
 from reader.ink import reasons
 from reader.ink.findings import Findings
-from reader.ink.lines import is_name
 from reader.ink.places import Role, around, clusters, window
+from reader.ink.strikes import is_name
 from reader.ink.strokes import Strokes
 from reader.recognition.model import SHIPPED, Network
 
