@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from formkit.errors import InputError
-from formkit.readings import BLANK, NOT_A_DIGIT, Reading
+from formkit.readings import ALTERED, BLANK, NOT_A_DIGIT, Reading
 from formkit.reasons import Reason, joined
 from reader.alignment.find_page import Found
 from reader.arrays import Array, Grey, Ink
@@ -109,6 +109,8 @@ class Findings:
 
     def read_as(self, cell: Index, symbol: str, *, afresh: bool = False) -> None:
         """`afresh` also drops the doubts that the recogniser had of the ink."""
+        if self.readings[cell].best == ALTERED:  # print that is gone leaves no stroke
+            return
         doubt, self._filled[cell] = self.readings[cell].doubt, symbol != BLANK
         self.readings[cell] = Reading({symbol: 1.0}, "" if afresh and doubt not in OF_THE_PICTURE else doubt)
 

@@ -14,6 +14,7 @@ DOUBTFUL_SHAPE = Reason("doubtful_shape", "it is marked with a {shape}, which ma
 BESIDE_BOX = Reason("beside_box", "there is a mark beside the box, or on its label")
 OUTSIDE_BOXES = Reason("outside_boxes", "something is written outside its boxes")
 SIGN = Reason("sign", "there is a point, a dash or a slash among its digits")
+GONE_OVER = Reason("gone_over", "a digit is gone over heavily, and may have been changed")
 POINT_ELSEWHERE = Reason("point_elsewhere", "other numbers in its column have a point between their boxes")
 CROWDED = Reason("crowded", "a box seems to hold two digits")
 DITTO = Reason("ditto", "ditto marks or a line down the column may mean the same as above")

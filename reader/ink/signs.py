@@ -1,12 +1,13 @@
 """What stands among a number's digits and is none: points, slashes, ditto marks, and crowded digits."""
 
+import cv2
 import numpy as np
 
 from formkit.readings import BLANK, NOT_A_DIGIT, VOID
 from reader.arrays import Array
 from reader.ink import reasons
 from reader.ink.findings import Findings
-from reader.ink.places import Role, around, gaps, window
+from reader.ink.places import Role, around, block, gaps, window
 from reader.ink.points import BOLD, COMMA_MM, heed_points
 from reader.ink.strokes import STRAIGHT_MM, Strokes
 
@@ -27,8 +28,11 @@ HIGH, TALL, CORNER_MM, IN_A_CORNER = 0.08, 1.15, 2.8, 0.3
 """A correction lies this near to its box's top, makes the entry so many times as tall as is usual, and puts
 into a corner of this size this share of a usual digit's ink."""
 
-DITTO_MM = 2
-"""The least extent of ditto marks."""
+HEAVY, ENOUGH_DIGITS = 1.6, 8
+"""Times the usual weight of a digit's strokes, on a page with so many digits."""
+
+DITTO_MM, SURE_DIGIT = 2, 0.99
+"""The least extent of ditto marks, and the odds from which a small sign is a digit and not these."""
 
 APART_MM = 2.5
 """Writing that lies this far from the rest of a name is not part of it."""
@@ -92,6 +96,7 @@ def heed_signs(found: Findings, strokes: Strokes, settled: Array) -> None:
         found.flag([cell], reasons.DITTO if places.row_of[cell] > 0 else reasons.SIGN, strokes.entries[cell])
     _heed_crowding(found, strokes, hand, boxed)
     _heed_additions(found, strokes, hand, boxed)
+    _heed_overwriting(found, strokes, boxed & hand.is_digit & (strokes.entry_mm > COMMA_MM))
     numbers = []
     for field in np.unique(places.field_of[boxed & (filled | (strokes.held > 0))]):
         cells = places.fields[field][places.roles[places.fields[field]] == Role.BOXED]
@@ -136,6 +141,18 @@ def _heed_additions(found: Findings, strokes: Strokes, hand: Hand, boxed: Array)
             found.flag([cell], reasons.CROWDED, places.boxes[cell])
 
 
+def _heed_overwriting(found: Findings, strokes: Strokes, digits: Array) -> None:
+    """Who turns one digit into another goes over it heavily."""
+    if len(cells := np.flatnonzero(digits)) < ENOUGH_DIGITS:
+        return
+    own = np.flatnonzero(np.append(digits, False)[strokes.holder])
+    weight = cv2.blur(strokes.darkness, block(1.1 * found.places.mm).shape)[strokes.y[own], strokes.x[own]]
+    ranked, counts = np.sort(strokes.holder[own] * 256 + weight) % 256, strokes.held[cells]
+    heaviest = ranked[np.cumsum(counts) - 1 - counts // 8]
+    for cell in cells[heaviest > HEAVY * np.percentile(heaviest, 60)]:
+        found.flag([cell], reasons.GONE_OVER, strokes.entries[cell])
+
+
 def _heed_ditto(found: Findings, strokes: Strokes, hand: Hand, cells: Array) -> bool:
     places, inked = found.places, cells[strokes.held[cells] > 0]
     if places.row_of[cells[0]] < 1 or not 1 <= len(inked) <= 2:
@@ -143,7 +160,9 @@ def _heed_ditto(found: Findings, strokes: Strokes, hand: Hand, cells: Array) -> 
     if any(hand.symbols[cell] != "I" for cell in inked[hand.is_letter[inked]]):
         return False
     own, reading = np.flatnonzero(np.isin(strokes.owner, inked)), found.readings[inked[0]]
-    unlike_a_digit = reading.best != VOID and (reading.doubt or not hand.is_digit[inked[0]])
+    unlike_a_digit = reading.best != VOID and (
+        reading.doubt or reading.chance(reading.best) < SURE_DIGIT or not hand.is_digit[inked[0]]
+    )
     if (
         len(inked) == 1
         and unlike_a_digit

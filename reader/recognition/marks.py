@@ -54,7 +54,9 @@ def read_marks(cells: Cells) -> list[Reading]:
 
 def _blank_fits_badly(odds: Array) -> bool:
     sure, possible = ((odds[:, 0] > least).sum() for least in (SURELY_EMPTY, MAYBE_EMPTY))
-    return bool(sure < max(EMPTY_BOXES * len(odds), CLEARLY_EMPTY * possible))
+    # Who fills boxes in does not also put a thin mark into most of the others.
+    _, thin, filled = (odds > 0.5).sum(axis=0)
+    return bool(thin > filled >= MANY_FILLS or sure < max(EMPTY_BOXES * len(odds), CLEARLY_EMPTY * possible))
 
 
 def _rising(values: Array, start: float, end: float) -> Array:
