@@ -48,13 +48,20 @@ SAME_WRITING = 0.93
 """The share of free writing that coincides in two pictures of one paper. Scrawls on one line reach 0.87."""
 
 
+def _letter_of(symbol: str) -> str:
+    """Whole numbers and words share 26 letters, so that unlike ones mostly get unlike letters."""
+    if symbol in LETTERS or not (plain := "".join(filter(str.isalnum, symbol))):
+        return LETTERS.get(symbol, "?")
+    return LETTERS.get(plain) or chr(ord("A") + zlib.crc32(plain.encode()) % 26)
+
+
 def symbols_of(readings: Sequence[Reading], cells: Sequence[Cell]) -> str:
     """A letter for each cell: what it surely holds."""
     letters, by_hand = [], {kind.name: kind.by_hand for kind in cell_kinds()}
     for (odds, doubt), cell in zip(readings, cells, strict=True):
         best = next(iter(odds))
         sure = max(odds[best], odds.get(MARK, 0) + odds.get(FILL, 0)) >= SURE_SYMBOL
-        letters.append(LETTERS.get(best, "?") if sure and not doubt and by_hand[cell.kind] else UNSURE)
+        letters.append(_letter_of(best) if sure and not doubt and by_hand[cell.kind] else UNSURE)
     return "".join(letters)
 
 
