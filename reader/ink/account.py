@@ -12,7 +12,7 @@ from reader.ink.beside import LEAST_MM, heed_joined, heed_labels, heed_rings, he
 from reader.ink.findings import Findings
 from reader.ink.lines import spans_the_paper, without_lines
 from reader.ink.marks import heed_marks
-from reader.ink.places import EDGE_MM, places_of, window
+from reader.ink.places import EDGE_MM, Role, places_of, window
 from reader.ink.rows import heed_rows
 from reader.ink.signatures import heed_signatures, heed_thumbprints
 from reader.ink.signs import heed_signs
@@ -35,6 +35,7 @@ def accounted(
     prints, thumbs = heed_thumbprints(found)
     strokes = Strokes(mask if prints is None else mask & ~prints, darkness, places)
     strokes, lines, drawn, stems = without_lines(strokes, found.sure)
+    _heed_ghosts(found, strokes)
     crossed = heed_lines(found, strokes, lines)
     heed_struck_writing(found, strokes)
     rings, ringed = heed_rings(found, strokes)
@@ -51,6 +52,16 @@ def accounted(
     heed_labels(found)
     heed_rows(found, strokes)
     return found.readings, _handwriting(found, strokes, [drawn, None if prints is None else prints & mask])
+
+
+def _heed_ghosts(found: Findings, strokes: Strokes) -> None:
+    """What is read where there is no stroke may show through from another page. It must not make a
+    row used."""
+    places = found.places
+    written = np.isin(places.roles, (Role.BOXED, Role.PICTURE)) & ~places.guided & (strokes.held == 0)
+    for cell in np.flatnonzero(written & (found.filled() | bool(found.ghosts))):
+        if not places.questions[cell].fixed and places.blank.page.cells[cell].field not in found.printed:
+            found.heed_if_faint(cell)
 
 
 def _handwriting(found: Findings, strokes: Strokes, others: list[Ink | None]) -> Array:

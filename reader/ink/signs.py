@@ -79,8 +79,6 @@ def heed_signs(found: Findings, strokes: Strokes, settled: Array) -> None:
     boxed = (places.roles == Role.BOXED) & ~settled & ~places.guided
     if not boxed.any():
         return
-    for cell in np.flatnonzero(boxed & (strokes.held == 0) & (found.filled() | bool(found.ghosts))):
-        found.heed_if_faint(cell)
     hand, filled = Hand(found, strokes), found.filled()
     for cell in np.flatnonzero(
         boxed & ~filled & (hand.heights > SMALL * hand.usual) & (strokes.entry_mm > COMMA_MM)

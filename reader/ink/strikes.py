@@ -40,6 +40,10 @@ def heed_lines(found: Findings, strokes: Strokes, lines: list[Line]) -> Array:
     entered = np.where(
         grazed | crossed, (strokes.entry_mm >= ENTRY_MM) & (strokes.held >= 3 * places.mm), found.filled()
     )
+    for cell in np.flatnonzero(
+        entered & (strokes.held == 0) & np.isin(places.roles, (Role.MARK, Role.SIGNATURE))
+    ):
+        entered[cell] = found.darkest_in(cell) >= found.faint or not found.ghosts
     for cell in np.flatnonzero((grazed | crossed) & ~entered):
         found.read_as(cell, BLANK, afresh=True)
     used = np.array([entered[row].any() for row in places.rows] + [True])

@@ -5,7 +5,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from formkit.readings import ALTERED
+from formkit.readings import ALTERED, BLANK
 from reader.arrays import Array, Ink
 from reader.ink import reasons
 from reader.ink.findings import Findings
@@ -80,7 +80,14 @@ def heed_struck_writing(found: Findings, strokes: Strokes) -> None:
             continue
         others = sorted(each for other, (_, each) in judged.items() if other != cell and each < STRUCK)
         if odds > STRUCK or not others or others[len(others) * 3 // 4] < PLAIN_HAND:
-            if is_name(places, np.array([cell]))[0]:
+            own = np.flatnonzero(strokes.owner == cell)
+            if (
+                len(own) <= 2
+                and all(strokes.is_straight(strokes.stroke == each, 2) for each in own)
+                and len(own)
+            ):
+                found.read_as(cell, BLANK)  # a line through a cell that was not used
+            elif is_name(places, np.array([cell]))[0]:
                 found.flag(places.rows[places.row_of[cell]], reasons.STRUCK_ROW, box)
             else:
                 found.flag([cell], reasons.STRUCK, box)
