@@ -42,10 +42,10 @@ STRAY_DIGIT = 1e-4
 SPOILT = 0.3
 """How much less often real boxes are spoilt than training samples."""
 
-SHARPNESS, LATIN_SHARPNESS = 1.15, 1.25
-"""Powers of the odds, as training samples are harder than real boxes. Both are set on simulated pages.
+SHARPNESS = 1.15
+"""The power of the odds, as training samples are harder than real boxes. It is set on simulated pages.
 
-Only Latin could be checked on hands from other sources than those it learnt from, so the rest stay cautious.
+At 1.25 a seventh fewer numbers in unseen hands are flagged, but nearly twice as many wrong digits pass.
 """
 
 STRAY_LETTER = 0.03
@@ -76,7 +76,6 @@ class DigitReader:
         self._first_other = 10 * len(self.scripts)
         shares = np.reshape(model.description["shares"][: self._first_other], (-1, 10)).sum(axis=1)
         self._script_shares = shares / shares.sum()
-        self._powers = np.array([LATIN_SHARPNESS if name == "latin" else SHARPNESS for name in self.scripts])
         self._letters = np.array([1 if script == "latin" else STRAY_LETTER for script in self.scripts])
 
     def reads(self, numerals: Sequence[str]) -> bool:
@@ -112,16 +111,16 @@ class DigitReader:
         """Each cell's odds, its number's script, and whether that is unexpected and changes the value."""
         by_class = self.model.quick(views).odds
         prior = np.where(expected, 1, UNEXPECTED_NUMBER)
-        odds, scripts = _given_number(self._by_script(by_class), numbers, prior, self._powers)
+        odds, scripts = _given_number(self._by_script(by_class), numbers, prior)
         latin = np.equal(self.scripts, "latin")[scripts.argmax(axis=1)]
         unsure = odds.max(axis=1) < np.where(latin, LATIN_SURE, SURE)
         by_class[unsure] = self.model.second_opinion(views[unsure], by_class[unsure], latin[unsure])
         by_script = self._by_script(by_class)
-        odds, scripts = _given_number(by_script, numbers, prior, self._powers)
+        odds, scripts = _given_number(by_script, numbers, prior)
         strange = (scripts * ~expected).sum(axis=1) > 0.5
         names = np.array(self.scripts, object)[(scripts * (expected != strange[:, None])).argmax(axis=1)]
         if strange.any():
-            as_expected, _ = _given_number(by_script, numbers, expected, self._powers)
+            as_expected, _ = _given_number(by_script, numbers, expected)
             strange &= np.isin(numbers, numbers[as_expected.argmax(axis=1) != odds.argmax(axis=1)])
         return odds, names, strange
 
@@ -138,7 +137,7 @@ class DigitReader:
         return np.asarray(np.concatenate([digits, others], axis=2) + 1e-12)
 
 
-def _given_number(by_script: Array, numbers: Array, prior: Array, powers: Array) -> tuple[Array, Array]:
+def _given_number(by_script: Array, numbers: Array, prior: Array) -> tuple[Array, Array]:
     """Each cell's odds, and its number's odds of each script, given all of the number's cells."""
     evidence = by_script.sum(axis=2)
     total = np.zeros((numbers.max() + 1, evidence.shape[1]))
@@ -146,7 +145,7 @@ def _given_number(by_script: Array, numbers: Array, prior: Array, powers: Array)
     belief = total[numbers] + np.log(prior + 1e-300)
     scripts = np.exp(belief - belief.max(axis=1, keepdims=True))
     scripts /= scripts.sum(axis=1, keepdims=True)
-    odds = np.einsum("ns,nsd->nd", scripts / evidence, by_script) ** (scripts @ powers)[:, None]
+    odds = np.einsum("ns,nsd->nd", scripts / evidence, by_script) ** SHARPNESS
     return odds / odds.sum(axis=1, keepdims=True), scripts
 
 
