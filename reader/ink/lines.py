@@ -44,6 +44,9 @@ STREAK = 0.62
 SKEWS, FOLD = np.linspace(-0.04, 0.04, 41), 14
 """The slopes that such a line may have, and its least darkness in grey levels."""
 
+STEM_MM = 13
+"""No tick in a bubble has so long an arm."""
+
 PAGE_STRIKE_MM = 70
 """A shorter line strikes no page out, and may be part of a letter."""
 
@@ -117,7 +120,14 @@ def _is_stem(line: Line, places: Places, sure: Array) -> bool:
     explained = _may_be_entries(line, places, sure) or (
         len(line.cells) > 1 and places.ruled[line.cells].all() and (ticks or sure[line.cells].any())
     )
-    return line.degrees > LEVEL and line.length < PAGE_STRIKE_MM * places.mm and not explained
+    over_bubbles = (
+        len(line.cells) > 1 and ticks and places.over_bubbles is not None and places.bubbles[line.cells].all()
+    )
+    return (
+        line.degrees > LEVEL
+        and line.length < PAGE_STRIKE_MM * places.mm
+        and (not explained or bool(over_bubbles and line.length > STEM_MM * places.mm))
+    )
 
 
 def _may_be_entries(line: Line, places: Places, sure: Array) -> bool:

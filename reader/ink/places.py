@@ -39,6 +39,9 @@ LABEL_GAP_MM, LONGEST_LABEL_MM = 4, 70
 LEAST_LABEL_MM, CLOSE_MM = 5, 3
 """The shortest label that a strike shows on, and how near to its box a tick beside it stands."""
 
+OVER_PRINT = 45
+"""Grey levels by which a pen darkens the pale print that it runs over."""
+
 GUIDED = 0.04
 """The share of a box's inside that a printed guide takes up."""
 
@@ -235,6 +238,17 @@ class Places:
         area = window(around(self.boxes), 10 * self.mm)
         bare[area] = ((self.off_print > 3) & (self.cell_at < 0) & (self.visible > 0))[area]
         return np.flatnonzero(bare)[::11]
+
+    @cached_property
+    def over_bubbles(self) -> Ink | None:
+        """The darkness from which ink shows on our own bubbles, whose print would else chop up every line."""
+        if self.blank.template.adopted or "mark" not in self.blank.positions or not self.bubbles.any():
+            return None
+        printed = cv2.dilate(darkness_of(self.blank.picture, self.mm), block(2))
+        darkest, levels = cv2.convertScaleAbs(printed, alpha=1, beta=OVER_PRINT), np.full_like(printed, 255)
+        for area in (window(box, self.mm) for box in self.boxes[self.bubbles]):
+            levels[area] = np.where(self.visible[area], 255, darkest[area])
+        return levels
 
     @cached_property
     def clear_rows(self) -> Ink:

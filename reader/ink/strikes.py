@@ -9,6 +9,7 @@ from reader.ink.findings import Findings
 from reader.ink.lines import (
     FOREIGN_MM,
     IN_A_GRID,
+    LEVEL,
     LINE_MM,
     MOSTLY,
     PAGE_STRIKE_MM,
@@ -17,7 +18,7 @@ from reader.ink.lines import (
     Line,
     points_along,
 )
-from reader.ink.places import Places, Role, gaps
+from reader.ink.places import Places, Role, around, gaps
 from reader.ink.strokes import Strokes
 
 ENTRY_MM = 2.5
@@ -53,6 +54,15 @@ def heed_lines(found: Findings, strokes: Strokes, lines: list[Line]) -> Array:
             _heed_upright(found, line, live, entered)
         else:
             _heed_strike(found, line, live, entered, used)
+    # Dense print can chop a line across the page into pieces.
+    pieces = [line for line in lines if LEVEL < line.degrees < UPRIGHT and entered[line.cells].any()]
+    if len(pieces) > 1 and sum(line.length for line in pieces) > 1.5 * PAGE_STRIKE_MM * places.mm:
+        box, middles = (
+            around(np.array([line.box for line in pieces])),
+            places.boxes[entered, 1::2].mean(axis=1),
+        )
+        if ((middles > box[1]) & (middles < box[3])).mean() > WHOLE_PAGE:
+            found.flag(range(len(entered)), reasons.STRUCK_PAGE, box)
     return crossed | (grazed & ~entered)
 
 

@@ -58,6 +58,8 @@ def ink_of(picture: Grey, places: Places) -> tuple[Ink, Ink, float]:
     pen = float(levels[int(0.85 * len(levels))]) if len(levels) else 0
     least = np.clip(OF_THE_PEN * pen, FAINTEST_INK, SURE_INK)
     mask: Ink = cv2.threshold(rest, least, 255, cv2.THRESH_BINARY, upright)[1]
+    if places.over_bubbles is not None:
+        mask |= cv2.compare(darkness, places.over_bubbles, cv2.CMP_GT)
     bridges: Ink = cv2.threshold(darkness, least, 255, cv2.THRESH_BINARY, darkness)[1]
     bridges &= places.by_print
     bridges &= cv2.morphologyEx(mask, cv2.MORPH_CLOSE, block(1.1 * places.mm))
