@@ -86,6 +86,13 @@ def _heed_strike(found: Findings, line: Line, live: Array, entered: Array, used:
     if tall and line.length > PAGE_STRIKE_MM * places.mm and spanned.sum() > WHOLE_PAGE * entered.sum():
         found.flag(range(len(entered)), reasons.STRUCK_PAGE, line.box)
         return
+    if (
+        tall
+        and line.length > 2 * PAGE_STRIKE_MM * places.mm * WHOLE_PAGE
+        and entered[live[places.row_of[live] < 0]].sum() > 2
+    ):
+        found.flag(range(len(entered)), reasons.STRUCK_PAGE, line.box)  # its ends may be lost in the print
+        return
     for number in np.flatnonzero(used[:-1]):
         row, box = places.rows[number], places.row_boxes[number]
         hit, inset = live[(places.row_of[live] == number) & entered[live]], THROUGH * (box[3] - box[1])
