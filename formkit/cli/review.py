@@ -60,13 +60,16 @@ def serve(
     ) as office:  # fmt: skip
         print(f"Those whom you invite reach this computer at {', '.join(office.urls)}")
         print(f"Its certificate has the SHA-256 fingerprint {office.fingerprint}")
-        with until_stopped(
-            "Your own page, where you invite them,", office.host_url, open_browser=not no_open
-        ):
-            while True:
-                time.sleep(1)  # unlike a lock, this hears Ctrl+C on Windows
+        until_stopped(
+            _idle, "Your own page, where you invite them,", office.host_url, open_browser=not no_open
+        )
         print("Every decision is saved. Bringing the tables up to date...", flush=True)
     print(f"{results / 'results.xlsx'} is up to date.")
+
+
+def _idle() -> None:
+    while True:
+        time.sleep(1)  # unlike a lock, this hears Ctrl+C on Windows
 
 
 def _results_and_forms(path: Path) -> tuple[Path, list[Path]]:

@@ -5,8 +5,8 @@ import signal
 import socket
 import threading
 import webbrowser
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable
+from contextlib import closing, suppress
 from wsgiref.types import WSGIApplication
 
 import waitress
@@ -32,16 +32,15 @@ def serve(app: WSGIApplication, title: str, *, port: int = 0, open_browser: bool
     server = waitress.create_server(
         guard, sockets=[listener], ident=None, inbuf_overflow=SPOOL_ABOVE, outbuf_overflow=SPOOL_ABOVE
     )
-    with closing(server), until_stopped(title, guard.url, open_browser=open_browser):
-        server.run()
+    with closing(server):
+        until_stopped(server.run, title, guard.url, open_browser=open_browser)
 
 
-@contextmanager
-def until_stopped(title: str, url: str, *, open_browser: bool) -> Iterator[None]:
-    """Tells the user where the page is. Ctrl+C then ends the block quietly."""
+def until_stopped(run: Callable[[], None], title: str, url: str, *, open_browser: bool) -> None:
+    """Tells the user where the page is, and runs. Ctrl+C ends that quietly, however early it comes."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         print(f"{title} is at {url}\nKeep this window open. Press Ctrl+C here to stop.", flush=True)
         if open_browser:  # some browsers do not return until they are closed
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
-        yield
+        run()
