@@ -156,6 +156,7 @@ class Strokes:
             (owner >= 0)
             & (self.places.roles[owner] == Role.MARK)
             & (np.abs(corners).min(axis=1) < CUT_MM * self.places.mm)
+            & (self.area < 4 * STRAIGHT_MM * self.places.mm * np.hypot(*self.sizes.T))  # a fill is no tail
         )
         for tail in np.flatnonzero(begins):
             back = self.sizes[tail] * (-1, 1) / np.hypot(*self.sizes[tail])
