@@ -13,6 +13,7 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
 from benchmarks import rosters, timing
+from benchmarks.paper_baseline import PaperBaseline
 from formkit.checker import load_spec, parse_spec
 from formkit.printing.build import build
 from reader.simulation.handwriting import TEST, load_handwriting
@@ -26,8 +27,6 @@ def scans_in(folder: Path) -> list[Path]:
 
 
 def headline(options, form, scans: list[Path], floor: float) -> None:
-    from paper_baseline import PaperBaseline
-
     one, two = (timing.read(scans, form.pdf, jobs) for jobs in (1, 2))
     starts = [timing.read(scans[:jobs], form.pdf, jobs, repeats=3) for jobs in (1, 2)]
     baseline = PaperBaseline(form)
