@@ -1,6 +1,6 @@
 """Measures free-written numbers, capitals and words on real handwriting, beside PP-OCRv6.
 
-python benchmarks/free_writing.py DATA numbers letters words lists --ppocr PP-OCRv6_rec_small.onnx
+python -m benchmarks.free_writing DATA numbers letters words lists --ppocr PP-OCRv6_rec_small.onnx
 
 Each picture is read as a cut-out, and again after it is pasted into a simulated page, scanned and given to
 `formkit read`. PP-OCRv6 needs onnxruntime; the rapidocr wheel holds its file.
