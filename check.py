@@ -16,6 +16,7 @@ def run(tool: str, *arguments: str) -> None:
         sys.exit(status)
 
 
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each command that a test starts compiles afresh
 if not TOOLS.exists():
     venv.create(TOOLS.parent, with_pip=True)
 run("python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "uv")
@@ -24,7 +25,6 @@ run(
     "pip",
     "install",
     "--quiet",
-    "--compile-bytecode",
     "--python",
     str(TOOLS.parent),
     "-c",
@@ -36,4 +36,5 @@ run("ruff", "check")
 run("ruff", "format", "--check")
 run("mypy")
 run("lint-imports")
-run("python", "-m", "pytest", "-q", "-n", "auto", "--dist", "loadfile", *sys.argv[1:])
+workers = (os.cpu_count() or 1) + 1  # one is usually waiting for a browser or a server
+run("python", "-m", "pytest", "-q", "-n", str(workers), "--dist", "loadfile", *sys.argv[1:])
