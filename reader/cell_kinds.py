@@ -1,5 +1,7 @@
 """Registers the kinds of cell that come with formkit, as a plug-in registers its own."""
 
+from dataclasses import replace
+
 from formkit.readings import BLANK, FILL, INK, MARK, NOT_A_DIGIT, VOID
 from reader.recognition import framing
 from reader.recognition.codes import read_codes
@@ -14,20 +16,19 @@ from reader.simulation.writer import Writer
 
 DIGITS = tuple("1234567890")
 
-register_kind(
-    CellKind(
-        "digit",
-        read_digits,
-        symbols=(*DIGITS, BLANK, VOID, NOT_A_DIGIT),
-        smallest=(5.5, 6.5),
-        framing=framing.DIGIT,
-        least_pixels=14,
-        enough_pixels=34,
-        editor="boxes",
-        keys=DIGITS,
-        write=Writer.write_in_digit_box,
-    )
+DIGIT_BOX = CellKind(
+    "digit",
+    read_digits,
+    symbols=(*DIGITS, BLANK, VOID, NOT_A_DIGIT),
+    smallest=(5.5, 6.5),
+    framing=framing.DIGIT,
+    least_pixels=14,
+    enough_pixels=34,
+    editor="boxes",
+    keys=DIGITS,
+    write=Writer.write_in_digit_box,
 )
+register_kind(DIGIT_BOX)
 register_kind(
     CellKind(
         "mark",
@@ -44,15 +45,11 @@ register_kind(
     )
 )
 register_kind(
-    CellKind(
-        "letter",
-        read_letters,
+    replace(
+        DIGIT_BOX,
+        name="letter",
+        read=read_letters,
         symbols=(*CHARACTERS, BLANK, VOID, NOT_A_DIGIT),
-        smallest=(5.5, 6.5),
-        framing=framing.DIGIT,
-        least_pixels=14,
-        enough_pixels=34,
-        editor="boxes",
         keys=tuple(CHARACTERS),
         write=write_in_letter_box,
     )
